@@ -1,0 +1,1 @@
+"""The bridge: one loopback process between every client and every browser."""
