@@ -1,0 +1,120 @@
+"""`cua`: browsers, tabs and any tool."""
+
+import json
+from typing import Any
+
+from bridge.errors import BridgeError
+from bridge.reply import to_json
+from repl.api.checking import checked
+from repl.api.link import Link, TabLink
+from repl.api.tab import Tab
+
+Row = dict[str, Any]
+
+_JSON_TOOLS = {"list", "tabs", "dom", "evaluate", "cookies", "downloads"}
+
+
+@checked
+class Cua:
+    """`browser` is a profile's id or name, `chrome` or `firefox`. It may be left out where only one is connected."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+
+    async def list_browsers(self, *, emit: bool = True) -> list[Row]:
+        """`{id, name, family, version, capabilities, paused}` for each connected profile."""
+        browsers: list[Row] = await self._link.json("list", {})
+        return self._link.observed(browsers, emit)
+
+    async def list_tabs(self, *, browser: str | None = None, emit: bool = True) -> list[Row]:
+        """`{id, browser, title, url, active, owner}` for each tab; of every profile unless one is named."""
+        browsers = [browser] if browser else [row["id"] for row in await self._usable_browsers()]
+        rows = [row for each in browsers for row in await self._link.json("tabs", {"browser": each})]
+        return self._link.observed([{"id": str(row.pop("tabId")), **row} for row in rows], emit)
+
+    async def _usable_browsers(self) -> list[Row]:
+        return [row for row in await self.list_browsers(emit=False) if not row["paused"]]
+
+    async def get_state(self, *, emit: bool = True) -> Row:
+        """`{browsers}`, each with its `tabs`."""
+        browsers = await self.list_browsers(emit=False)
+        for row in browsers:
+            row["tabs"] = [] if row["paused"] else await self.list_tabs(browser=row["id"], emit=False)
+        return self._link.observed({"browsers": browsers}, emit)
+
+    async def get_browser(self, id: str | None = None, *, url: str | None = None) -> Row:
+        """The profile with this id, name or family; given a `url`, the one that has it open, if only one has."""
+        browsers = await self.list_browsers(emit=False)
+        found = [row for row in browsers if id in (None, row["id"], row["name"], row["family"])]
+        if url and len(found) > 1:
+            holders = {tab["browser"] for tab in _showing(await self.list_tabs(emit=False), url)}
+            found = [row for row in found if row["id"] in holders] or found
+        if len(found) == 1:
+            return found[0]
+        choices = to_json([{key: row[key] for key in ("id", "name", "family")} for row in found or browsers])
+        if found:
+            raise BridgeError("ambiguous_browser", f"several browsers match: {choices}. Pass one's id.")
+        raise BridgeError("no_browser", f"no such browser is connected. Choose from {choices}, or start one.")
+
+    async def create_browser_tab(
+        self,
+        browser: str | dict[str, Any] | None = None,
+        url: str = "about:blank",
+        *,
+        session_name: str | None = None,
+        visible: bool = False,
+        emit: bool = True,
+    ) -> Tab:
+        """Opens a tab, in the background unless `visible`, and prints its state."""
+        chosen = browser.get("id") if isinstance(browser, dict) else browser
+        args = {"browser": chosen, "url": url, "sessionName": session_name, "active": visible}
+        reply = await self._link.reply("open", args)
+        tab_id = int(reply.text.split(maxsplit=2)[1])
+        if chosen is None:
+            rows = await self._link.json("tabs", {})
+            chosen = next(row["browser"] for row in rows if row["tabId"] == tab_id)
+        return self._link.observed(Tab(TabLink(self._link, chosen, tab_id)), emit, reply.content)
+
+    async def get_tab(
+        self, id: str | int | None = None, *, url: str | None = None, browser: str | None = None, emit: bool = True
+    ) -> Tab:
+        """The tab with this id, or the one whose URL is or else contains `url`; with neither, the current tab."""
+        rows = await self.list_tabs(browser=browser, emit=False)
+        if id is not None:
+            rows = [row for row in rows if row["id"] == str(id)]
+        elif url is not None:
+            rows = _showing(rows, url)
+        else:
+            rows = [row for row in rows if row.get("current")]
+        if not rows:
+            raise BridgeError("no_tab", "no tab matches. List the tabs and pass an id.")
+        if len(rows) > 1:
+            choices = to_json([{key: row[key] for key in ("id", "browser", "url")} for row in rows[:10]])
+            raise BridgeError("ambiguous_target", f"{len(rows)} tabs match: {choices}. Pass an id and a browser.")
+        tab = TabLink(self._link, rows[0]["browser"], int(rows[0]["id"]))
+        try:
+            state = (await tab.reply("snapshot")).content
+        except BridgeError as error:
+            if error.code not in ("dialog_open", "restricted_page"):  # The tab is needed to get past these.
+                raise
+            state = [{"type": "text", "text": str(error)}]
+        return self._link.observed(Tab(tab), emit, state)
+
+    async def call(self, tool: str, args: dict[str, Any] | None = None, **more: Any) -> Any:
+        """Any tool. Returns its text, parsed if the tool answers in JSON, and prints its images."""
+        tool = tool.removeprefix("browser_")
+        args = {**(args or {}), **{_camel(name): value for name, value in more.items()}}
+        if isinstance(args.get("tabId"), str) and args["tabId"].isdecimal():
+            args["tabId"] = int(args["tabId"])
+        reply = await self._link.reply(tool, args)
+        self._link.observed(None, True, [part for part in reply.content if part["type"] == "image"])
+        return json.loads(reply.text) if tool in _JSON_TOOLS else reply.text
+
+
+def _showing(tabs: list[Row], url: str) -> list[Row]:
+    return [tab for tab in tabs if tab["url"] == url] or [tab for tab in tabs if url in tab["url"]]
+
+
+def _camel(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(word.title() for word in rest)

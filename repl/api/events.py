@@ -1,0 +1,88 @@
+"""Things that a page opens: dialogs, file choosers and downloads."""
+
+import asyncio
+import shutil
+from pathlib import Path
+from typing import Any
+
+from bridge.errors import BridgeError
+from bridge.reply import to_json
+from repl.api.checking import checked
+from repl.api.link import TabLink
+from repl.api.locator import Files, file_paths
+
+POLL_SECONDS = 0.05
+
+
+@checked
+class Dialog:
+    def __init__(self, tab: TabLink, type: str, message: str) -> None:
+        self._tab = tab
+        self.type = type
+        self.message = message
+
+    def __repr__(self) -> str:
+        return f"Dialog({self.type}, {to_json(self.message)})"
+
+    async def accept(self, text: str | None = None) -> None:
+        await self._tab.reply("dialog", action="accept", text=text)
+
+    async def dismiss(self) -> None:
+        await self._tab.reply("dialog", action="dismiss")
+
+
+@checked
+class FileChooser:
+    def __init__(self, tab: TabLink, ref: int, multiple: bool) -> None:
+        self._tab = tab
+        self._ref = ref
+        self._multiple = multiple
+
+    async def is_multiple(self) -> bool:
+        return self._multiple
+
+    async def set_files(self, files: Files) -> None:
+        await self._tab.act("upload", ref=self._ref, files=file_paths(files))
+
+
+@checked
+class Download:
+    """A download that has finished."""
+
+    def __init__(self, row: dict[str, Any]) -> None:
+        self._row = row
+
+    def __repr__(self) -> str:
+        return f"Download({to_json(self._row)})"
+
+    async def url(self) -> str:
+        return str(self._row["url"])
+
+    async def path(self) -> str:
+        return str(self._row["path"])
+
+    async def suggested_filename(self) -> str:
+        return Path(self._row["path"]).name
+
+    async def save_as(self, path: str | Path) -> None:
+        await asyncio.to_thread(shutil.copyfile, self._row["path"], path)
+
+
+async def list_downloads(tab: TabLink) -> list[dict[str, Any]]:
+    return list(await tab.link.json("downloads", {"browser": tab.browser}))
+
+
+async def next_download(tab: TabLink, earlier: list[dict[str, Any]]) -> Download:
+    while True:
+        for row in (await list_downloads(tab))[len(earlier) :][:1]:
+            if row["state"] == "complete":
+                return Download(row)
+            if row["state"] == "interrupted":
+                raise BridgeError("navigation_failed", f"the download of {to_json(row['url'])} failed. Try it again.")
+        await asyncio.sleep(POLL_SECONDS)
+
+
+async def next_file_chooser(tab: TabLink) -> FileChooser:
+    while not (opened := await tab.json("file_chooser", action="status")):
+        await asyncio.sleep(POLL_SECONDS)
+    return FileChooser(tab, opened["ref"], opened["multiple"])

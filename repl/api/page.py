@@ -1,0 +1,105 @@
+"""`tab.playwright`."""
+
+import asyncio
+import re
+from collections.abc import Coroutine
+from typing import Any, Literal, overload
+
+from bridge.errors import BridgeError
+from bridge.reply import to_json
+from repl.api.checking import checked, time_limit
+from repl.api.events import Download, FileChooser, list_downloads, next_download, next_file_chooser
+from repl.api.link import only_waiting
+from repl.api.locator import WHOLE_VALUE_CHARS, Finders
+from repl.api.steps import Text, matcher
+
+LoadState = Literal["domcontentloaded", "load", "networkidle"]
+
+EVENT_WAIT_MS = 30_000
+
+
+@checked
+class Page(Finders):
+    async def evaluate(
+        self, expression: str, arg: Any = None, *, timeout_ms: float | None = None, timeout: float | None = None
+    ) -> Any:
+        """Evaluates JavaScript in the page. A function is called with `arg`."""
+        limit = time_limit(timeout_ms, timeout)
+        return await self._tab.json(
+            "evaluate", expression=expression, arg=arg, maxChars=WHOLE_VALUE_CHARS, timeoutMs=limit
+        )
+
+    async def dom_snapshot(self) -> str:
+        """The whole snapshot, not printed."""
+        return (await self._tab.reply("snapshot", maxChars=WHOLE_VALUE_CHARS)).text
+
+    async def wait_for_url(
+        self,
+        url: Text,
+        *,
+        wait_until: Literal["commit"] | LoadState = "load",
+        timeout_ms: float | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        """A string is the whole URL, in which `*` stands for part of a segment and `**` for anything."""
+        pattern = {"source": _glob_source(url), "flags": ""} if isinstance(url, str) else matcher(url)
+        test = f"(({{source, flags}}) => new RegExp(source, flags).test(location.href))({to_json(pattern)})"
+        with only_waiting():
+            await self._tab.reply("wait", js=test, timeoutMs=time_limit(timeout_ms, timeout))
+        if wait_until != "commit":
+            await self.wait_for_load_state(wait_until, timeout_ms=timeout_ms, timeout=timeout)
+
+    async def wait_for_load_state(
+        self, state: LoadState = "load", *, timeout_ms: float | None = None, timeout: float | None = None
+    ) -> None:
+        with only_waiting():
+            await self._tab.reply("wait", loadState=state, timeoutMs=time_limit(timeout_ms, timeout))
+
+    async def wait_for_timeout(self, timeout_ms: float) -> None:
+        await asyncio.sleep(timeout_ms / 1000)
+
+    @overload
+    def wait_for_event(
+        self, event: Literal["download"], *, timeout_ms: float | None = None, timeout: float | None = None
+    ) -> Coroutine[Any, Any, Download]: ...
+
+    @overload
+    def wait_for_event(
+        self, event: Literal["filechooser"], *, timeout_ms: float | None = None, timeout: float | None = None
+    ) -> Coroutine[Any, Any, FileChooser]: ...
+
+    def wait_for_event(
+        self,
+        event: Literal["download", "filechooser"],
+        *,
+        timeout_ms: float | None = None,
+        timeout: float | None = None,
+    ) -> Coroutine[Any, Any, Download | FileChooser]:
+        """Listens from the moment it is called: call it, act, then await it."""
+        tab = self._tab
+        limit = time_limit(timeout_ms, timeout) or EVENT_WAIT_MS
+        listening: asyncio.Task[Any] = tab.link.before_next_call(
+            list_downloads(tab) if event == "download" else tab.reply("file_chooser", action="arm")
+        )
+
+        async def wait() -> Download | FileChooser:
+            try:
+                with only_waiting():
+                    async with asyncio.timeout(limit / 1000):
+                        earlier = await listening
+                        return await (next_download(tab, earlier) if event == "download" else next_file_chooser(tab))
+            except TimeoutError:
+                raise BridgeError("timeout", f"no {event} within {limit} ms. Listen first, then act.") from None
+
+        return wait()
+
+
+def _glob_source(glob: str) -> str:
+    wildcards = {"**": ".*", "*": "[^/]*"}
+
+    def translate(found: re.Match[str]) -> str:
+        if found[1] is not None:
+            return "(?:" + "|".join(re.escape(choice) for choice in found[1].split(",")) + ")"
+        return wildcards[found[0]] if found[0].startswith("*") else re.escape(found[0])
+
+    return "^" + re.sub(r"\*\*?|\{([^{}]*)\}|.", translate, glob) + "/?$"

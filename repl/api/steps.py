@@ -1,0 +1,40 @@
+"""The JSON steps that a locator is made of. extension_src/content/locator/ follows them."""
+
+import re
+from typing import Any
+
+Step = dict[str, Any]
+
+
+class JsRegex:
+    """A regular expression from a JavaScript cell, which reaches the page unchanged."""
+
+    def __init__(self, source: str, flags: str) -> None:
+        self.source = source
+        self.flags = flags
+
+
+Text = str | re.Pattern[str] | JsRegex
+
+_FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s"}
+_PYTHON_SYNTAX = re.compile(r"^\(\?[aimsu]+\)|\(\?P=(\w+)\)|\(\?P<|\\.", re.DOTALL)
+_IN_JAVASCRIPT = {"(?P<": "(?<", r"\A": r"(?<![^])", r"\Z": r"(?![^])"}
+
+
+def matcher(text: Text | None) -> str | dict[str, str] | None:
+    if isinstance(text, re.Pattern):
+        flags = "".join(letter for flag, letter in _FLAGS.items() if text.flags & flag)
+        return {"source": _PYTHON_SYNTAX.sub(_translate, text.pattern), "flags": flags}
+    if isinstance(text, JsRegex):
+        return {"source": text.source, "flags": text.flags}
+    return text
+
+
+def _translate(found: re.Match[str]) -> str:
+    if found[1]:
+        return rf"\k<{found[1]}>"
+    return _IN_JAVASCRIPT.get(found[0], found[0] if found[0].startswith("\\") else "")
+
+
+def step(kind: str, **fields: Any) -> Step:
+    return {"kind": kind, **{name: value for name, value in fields.items() if value is not None}}

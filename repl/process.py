@@ -1,0 +1,208 @@
+"""A kernel's process: starting it, the channel to it, and making sure that it ends.
+
+Scripts may write to any standard descriptor, so messages have their own loopback connection. The kernel reads
+`{port, key}` from stdin, connects, and sends the key as its first line. Then each line is one JSON message:
+
+    to the kernel     run {cell, ...}   stop {cell}   answer {id, value | error}   complete {path}
+    from the kernel   text {text}   image {data}   request {cell, id, ...}   done {cell, error, unsent}
+                      completions {names}
+"""
+
+import asyncio
+import codecs
+import contextlib
+import hmac
+import json
+import os
+import secrets
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from bridge.errors import BridgeError
+from bridge.reply import to_json
+from repl.guard import kill_kernel
+
+MAX_MEMORY_MB = 1024
+MAX_MESSAGE_MB = 64
+START_SECONDS = 20
+
+Message = dict[str, Any]
+
+# Away from the terminal's Ctrl+C, and from a signal to the client's group that would take the guard too.
+_APART: dict[str, Any]
+if sys.platform == "win32":
+    _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+else:
+    _APART = {"start_new_session": True}
+
+
+class _Pipes(asyncio.SubprocessProtocol):
+    """Unlike `Process.wait`, this sees an exit while a script's own child still holds the pipe."""
+
+    def __init__(self, on_text: Callable[[str], None]) -> None:
+        self.exited = asyncio.Event()
+        self._on_text = on_text
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self._on_text(self._decoder.decode(data))
+
+    def process_exited(self) -> None:
+        self.exited.set()
+
+
+async def _spawn(command: list[str], pipes: _Pipes) -> asyncio.SubprocessTransport:
+    environment = {name: value for name, value in os.environ.items() if name.upper() != "BROWSER_BRIDGE_TOKEN"}
+    transport, _ = await asyncio.get_running_loop().subprocess_exec(
+        lambda: pipes, *command, stderr=subprocess.STDOUT, env=environment, **_APART
+    )
+    return transport
+
+
+class KernelProcess:
+    """Lives from construction until `ended` is done. Messages sent before it has connected wait for that."""
+
+    def __init__(self, command: list[str], on_message: Callable[[Message], None]) -> None:
+        self.exit_code: int | None = None
+        """Set when the process ended by itself."""
+        self.connected = asyncio.Event()
+        self._on_message = on_message
+        self._key = secrets.token_hex(16)
+        self._pid: int | None = None
+        self._writer: asyncio.StreamWriter | None = None
+        self._unsent: list[Message] = []
+        self._cause: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self.ended: asyncio.Task[str] = asyncio.create_task(self._live(command))
+        """Its result completes "The kernel ..."."""
+
+    @property
+    def alive(self) -> bool:
+        return not self._cause.done()
+
+    def send(self, message: Message) -> None:
+        if self._writer is None:
+            self._unsent.append(message)
+        elif not self._writer.is_closing():
+            self._writer.write(json.dumps(message).encode() + b"\n")
+
+    def interrupt(self) -> None:
+        """Breaks into code that never yields. Windows has no such signal, so there the kernel is killed instead."""
+        if sys.platform != "win32" and self._pid and self.connected.is_set() and self.alive:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGINT)
+
+    def end(self, cause: str) -> None:
+        if self.alive:
+            self._cause.set_result(cause)
+
+    async def _live(self, command: list[str]) -> str:
+        pipes = _Pipes(lambda text: self._on_message({"type": "text", "text": text}))
+        async with contextlib.AsyncExitStack() as cleanup:
+            server = await asyncio.start_server(self._converse, "127.0.0.1", 0, limit=MAX_MESSAGE_MB << 20)
+            cleanup.callback(server.close)
+            try:
+                kernel = await self._start(command, pipes, cleanup)
+                self._pid = kernel.get_pid()
+                cleanup.callback(kill_kernel, self._pid)
+                guard = [sys.executable, "-I", "-S", str(Path(__file__).with_name("guard.py")), str(self._pid)]
+                await self._start(guard, _Pipes(lambda text: None), cleanup)
+            except OSError as error:
+                self.end(f"could not start ({error})")
+                return self._cause.result()
+            stdin = kernel.get_pipe_transport(0)
+            assert isinstance(stdin, asyncio.WriteTransport)
+            stdin.write(json.dumps({"port": server.sockets[0].getsockname()[1], "key": self._key}).encode())
+            stdin.close()
+            for watch in self._watch_exit(kernel, pipes), self._watch_start(server), self._watch_memory():
+                cleanup.callback(asyncio.create_task(watch).cancel)
+            return await asyncio.shield(self._cause)
+
+    @staticmethod
+    async def _start(
+        command: list[str], pipes: _Pipes, cleanup: contextlib.AsyncExitStack
+    ) -> asyncio.SubprocessTransport:
+        transport = await _spawn(command, pipes)
+
+        async def reap() -> None:
+            if stdin := transport.get_pipe_transport(0):
+                stdin.close()
+            await pipes.exited.wait()
+            transport.close()
+
+        cleanup.push_async_callback(reap)
+        return transport
+
+    async def _watch_exit(self, kernel: asyncio.SubprocessTransport, pipes: _Pipes) -> None:
+        await pipes.exited.wait()
+        if self._writer:  # Its last words may still be on their way.
+            with contextlib.suppress(OSError):
+                await asyncio.wait_for(self._writer.wait_closed(), 0.5)
+        if self.alive:
+            code = self.exit_code = kernel.get_returncode() or 0
+            self.end(f"exited with code {code}" if code >= 0 else f"crashed ({signal.strsignal(-code)})")
+
+    async def _watch_start(self, server: asyncio.Server) -> None:
+        try:
+            await asyncio.wait_for(self.connected.wait(), START_SECONDS)
+        except TimeoutError:
+            self.end(f"did not start within {START_SECONDS} s")
+        server.close()
+
+    async def _watch_memory(self) -> None:
+        with contextlib.suppress(psutil.Error):
+            process = psutil.Process(self._pid)
+            await self.connected.wait()
+            # On Windows a virtual environment's python is a launcher, and the kernel is its child.
+            family = [process, *process.children()] if sys.platform == "win32" else [process]
+            while sum(member.memory_info().rss for member in family) < MAX_MEMORY_MB << 20:
+                await asyncio.sleep(0.25)
+            self.end(f"used more than {MAX_MEMORY_MB} MB of memory")
+
+    async def _converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with contextlib.closing(writer), contextlib.suppress(OSError, EOFError):
+            key = await asyncio.wait_for(reader.readexactly(len(self._key) + 1), START_SECONDS)
+            if self._writer or not hmac.compare_digest(key, self._key.encode() + b"\n"):
+                return
+            self._writer = writer
+            self.connected.set()
+            while self._unsent:
+                self.send(self._unsent.pop(0))
+            try:
+                while True:
+                    self._on_message(json.loads(await reader.readuntil()))
+            except asyncio.LimitOverrunError:
+                self.end(f"sent more than {MAX_MESSAGE_MB} MB at once")
+            except (ValueError, KeyError, RecursionError):
+                self.end("sent a broken message")
+
+
+async def node_command(setting: str | None) -> list[str]:
+    node = setting or "node"
+    try:
+        probe = await asyncio.to_thread(
+            subprocess.run, [node, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=10, **_APART
+        )
+        version = probe.stdout.decode(errors="replace").strip()
+    except (OSError, subprocess.TimeoutExpired):
+        version = ""
+    major = version.removeprefix("v").partition(".")[0]
+    if not major.isdecimal() or int(major) < 20:
+        found = f"is version {to_json(version[:40])}" if version else "was not found"
+        raise BridgeError(
+            "unsupported",
+            f"JavaScript needs Node 20 or newer, and {to_json(node)} {found}. Install it from https://nodejs.org, "
+            'or set BROWSER_BRIDGE_NODE to its path, or pass language "python".',
+        )
+    flags = ["--experimental-vm-modules", "--experimental-import-meta-resolve", "--no-warnings"]  # For import().
+    return [node, *flags, str(Path(__file__).with_name("kernels") / "kernel.mjs")]
+
+
+def python_command() -> list[str]:
+    start = "import sys; sys.path.append(sys.argv.pop()); from repl.kernels.python import main; main()"
+    return [sys.executable, "-P", "-X", "utf8", "-c", start, str(Path(__file__).parent.parent)]
