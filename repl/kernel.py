@@ -15,7 +15,6 @@ from repl.process import KernelProcess, Message
 from repl.remote import RemoteObjects
 from repl.rewrite import rewrite
 
-
 MAX_ERROR_CHARS = 4000
 MAX_CALLS_AT_ONCE = 16
 _KEPT = "Variables are kept."
