@@ -1,0 +1,123 @@
+// The states and values that follow a name on a snapshot line.
+
+const CHECKABLE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
+const VALUELESS_INPUTS = new Set(["button", "checkbox", "image", "radio", "reset", "submit"]);
+const TELLING_INPUTS = new Set(["color", "date", "datetime-local", "file", "month", "time", "week"]);
+const LISTED_OPTIONS = 12;
+const LONGEST_VALUE = 1000;
+
+/** ARIA attributes, and the word for each of their values. @type {Record<string, Record<string, string>>} */
+const STATE_WORDS = {
+  "aria-checked": { true: "checked", mixed: "checked=mixed" },
+  "aria-pressed": { true: "pressed", mixed: "pressed=mixed" },
+  "aria-selected": { true: "selected" },
+  "aria-expanded": { true: "expanded", false: "collapsed" },
+  "aria-current": Object.fromEntries("true page step location date time".split(" ").map((v) => [v, "current"])),
+  "aria-sort": { ascending: "sort=ascending", descending: "sort=descending" },
+  "aria-required": { true: "required" },
+  "aria-readonly": { true: "readonly" },
+  "aria-invalid": { true: "invalid", grammar: "invalid", spelling: "invalid" },
+  "aria-busy": { true: "busy" },
+  "aria-modal": { true: "modal" },
+};
+
+/** @param {Element} element */
+function rangeValue(element) {
+  const stated = safeDom.attribute(element, "aria-valuetext") ?? safeDom.attribute(element, "aria-valuenow");
+  if (stated !== null) return stated;
+  if (element instanceof HTMLProgressElement && element.position < 0) return "";
+  return "value" in element ? String(element.value) : "";
+}
+
+/** @param {string} value */
+function valueState(value) {
+  return value ? [`value=${quote(clipText(value, LONGEST_VALUE))}`] : [];
+}
+
+/** @param {HTMLSelectElement} select */
+function selectStates(select) {
+  const { options } = select;
+  const labels = Array.from({ length: Math.min(options.length, LISTED_OPTIONS) }, (_, index) =>
+    quote(clipText(options[index]?.label ?? "", 60)),
+  );
+  return [
+    ...valueState([...select.selectedOptions].map(({ label }) => label).join(", ")),
+    `options=[${labels.join(",")}]${options.length > labels.length ? `+${options.length - labels.length}` : ""}`,
+    ...(select.multiple ? ["multiple"] : []),
+  ];
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} field @param {string} name */
+function fieldStates(field, name) {
+  const { type, value } = field;
+  const states = TELLING_INPUTS.has(type) ? [`type=${type}`] : [];
+  if (field instanceof HTMLInputElement && VALUELESS_INPUTS.has(type)) {
+    if (type === "checkbox" && field.indeterminate) return ["checked=mixed"];
+    return field.checked && (type === "checkbox" || type === "radio") ? ["checked"] : [];
+  }
+  // An empty password field is asked about too, so that it is remembered before any toggle.
+  if ((value || type === "password") && isSecret(field)) {
+    if (value) states.push(`value=${HIDDEN_VALUE}`);
+  } else if (field instanceof HTMLInputElement && type === "file") {
+    states.push(...valueState([...(field.files ?? [])].map((file) => file.name).join(", ")));
+  } else states.push(...valueState(type === "range" ? rangeValue(field) : value));
+  const { placeholder } = field;
+  if (!value && placeholder.trim() && placeholder !== name)
+    states.push(`placeholder=${quote(clipText(placeholder, 80))}`);
+  if (field.readOnly) states.push("readonly");
+  return states;
+}
+
+/** Where a link leads, without the part that it shares with this page. @param {Element} link */
+function briefTarget(link) {
+  const written = (safeDom.attribute(link, "href") ?? safeDom.attribute(link, "xlink:href") ?? "#").trim();
+  if (written === "#") return "";
+  const url = URL.parse(written, document.baseURI);
+  if (!url || url.protocol === "javascript:") return "";
+  const { href } = url;
+  const here = ownAddress();
+  if (href.startsWith(`${here.page}#`)) return clipText(url.hash, 80);
+  return clipText(href.startsWith(`${here.origin}/`) ? href.slice(here.origin.length) : href, 80);
+}
+
+const ownAddress = oncePerReading((/** @type {void} */ _) => ({
+  origin: location.origin,
+  page: location.href.split("#")[0],
+}));
+
+/** @param {Element} element @param {string} tag @param {string} role @param {string} name @returns {string[]} */
+function nativeStates(element, tag, role, name) {
+  if (role === "link") {
+    const target = briefTarget(element);
+    return target ? [`href=${quote(target)}`] : [];
+  }
+  if (role === "heading") {
+    return [`level=${Number.parseInt(safeDom.attribute(element, "aria-level") ?? "", 10) || Number(tag[1]) || 2}`];
+  }
+  if (tag === "input" || tag === "textarea" || tag === "select") {
+    const field = /** @type {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} */ (element);
+    const states = field instanceof HTMLSelectElement ? selectStates(field) : fieldStates(field, name);
+    if (field.required) states.push("required");
+    if (field.matches(":user-invalid")) states.push("invalid");
+    return states;
+  }
+  if (tag === "summary") return [safeDom.matches(element, "[open] > *") ? "expanded" : "collapsed"];
+  if (tag === "dialog") return safeDom.matches(element, ":modal") ? ["modal"] : [];
+  if (tag === "option") return safeDom.matches(element, ":checked") ? ["selected"] : [];
+  return RANGE_ROLES.has(role) ? valueState(rangeValue(element)) : [];
+}
+
+/** @param {Element} element @param {string} tag @param {string} role @param {string} name @param {boolean} disabled
+ * @returns {string} each state with a space before it */
+function statesOf(element, tag, role, name, disabled) {
+  const states = nativeStates(element, tag, role, name);
+  for (const attribute of safeDom.attributeNames(element)) {
+    const words = attribute.startsWith("aria-") && STATE_WORDS[attribute];
+    if (!words || (attribute === "aria-checked" && tag === "input" && CHECKABLE_ROLES.has(role))) continue;
+    const value = safeDom.attribute(element, attribute)?.toLowerCase() ?? "";
+    const word = Object.hasOwn(words, value) && words[value];
+    if (word && !states.includes(word)) states.push(word);
+  }
+  if (disabled) states.push("disabled");
+  return states.length ? ` ${states.join(" ")}` : "";
+}

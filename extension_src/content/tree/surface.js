@@ -1,0 +1,95 @@
+// What is on the screen right now, and where.
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
+/** Where this frame is in the tab's viewport, and which part of it shows, in its own coordinates.
+ * @typedef {{x: number, y: number, shown: Edges}} FramePlace */
+
+/** @param {Edges} a @param {Edges} b @returns {Edges} */
+function overlapOf(a, b) {
+  return {
+    left: Math.max(a.left, b.left),
+    top: Math.max(a.top, b.top),
+    right: Math.min(a.right, b.right),
+    bottom: Math.min(a.bottom, b.bottom),
+  };
+}
+
+/** @returns {FramePlace} */
+function wholeViewport() {
+  return { x: 0, y: 0, shown: { left: 0, top: 0, right: innerWidth, bottom: innerHeight } };
+}
+
+/** The part of a line's box that no scroller or edge cuts off; null if none is left.
+ * @param {Node} node @param {Node} lastNode @param {Edges} shown */
+function shownBox(node, lastNode, shown) {
+  if (!safeDom.connected(node) || !safeDom.connected(lastNode)) return null;
+  const single = node === lastNode && isElementNode(node);
+  let box = overlapOf(single ? safeDom.rect(node) : textRect(node, lastNode), shown);
+  let position = single ? getComputedStyle(node).position : "static";
+  for (
+    let outer = flatParent(node);
+    outer && outer !== document.body && position !== "fixed";
+    outer = flatParent(outer)
+  ) {
+    const style = getComputedStyle(outer);
+    if (position === "absolute" && style.position === "static") continue;
+    if (style.overflow !== "visible" && outer !== document.documentElement) box = overlapOf(box, safeDom.rect(outer));
+    position = style.position;
+  }
+  return box.right > box.left && box.bottom > box.top ? box : null;
+}
+
+/** @param {Element} frame @param {FramePlace} place of the document that holds it @returns {FramePlace} */
+function placeOfFrame(frame, place) {
+  const { left, top } = safeDom.rect(frame);
+  const style = getComputedStyle(frame);
+  const x = left + frame.clientLeft + Number.parseFloat(style.paddingLeft);
+  const y = top + frame.clientTop + Number.parseFloat(style.paddingTop);
+  const box = shownBox(frame, frame, place.shown) ?? { left: x, top: y, right: x, bottom: y };
+  const shown = { left: box.left - x, top: box.top - y, right: box.right - x, bottom: box.bottom - y };
+  return { x: place.x + x, y: place.y + y, shown };
+}
+
+/** @param {SnapshotPrinter["source"]} walker @param {FramePlace} place */
+function surfacePrinter(walker, place) {
+  let box = /** @type {Edges | null} */ (null);
+  return new SnapshotPrinter(walker, {
+    keep(line) {
+      box = line.role === "row" && !line.cells ? null : shownBox(line.node, line.lastNode, place.shown);
+      return box !== null;
+    },
+    group: () => false,
+    suffix() {
+      const { left, top, right, bottom } = /** @type {Edges} */ (box);
+      return ` box=${[place.x + left, place.y + top, right - left, bottom - top].map(Math.round)}`;
+    },
+  });
+}
+
+function viewportLine() {
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const scroll = [scrollX, scrollY].map(Math.round);
+  return `viewport ${innerWidth}x${innerHeight} scroll=${scroll} page=${scrollWidth}x${scrollHeight} (box=x,y,width,height)`;
+}
+
+/** A walk over what can be used now: an open modal first, and nothing else if it makes the rest inert.
+ * @param {() => Stretch[]} rest */
+function modalFirstWalker(rest) {
+  const modal = openModal();
+  if (!modal) return new SnapshotWalker(rest());
+  const behind = modal.blocking ? [] : rest().filter(({ parent }) => !parent || !flatContains(modal.element, parent));
+  return new SnapshotWalker([stretchOf(modal.element), ...behind], { hoisted: modal.element });
+}
+
+/** The elements that a snapshot gives refs, in order: those in view, or all. Allocates no refs. @returns {Element[]} */
+function visibleControls({ wholePage = false } = {}) {
+  return whileReading(() => {
+    const walker = modalFirstWalker(wholePage ? wholeDocument : () => splitByView().inView);
+    const everywhere = { left: -scrollX, top: -scrollY, right: Infinity, bottom: Infinity };
+    const shown = wholePage ? everywhere : wholeViewport().shown;
+    return walker
+      .advance(Number.POSITIVE_INFINITY)
+      .lines.filter(({ hasRef, node }) => hasRef && shownBox(node, node, shown))
+      .map(({ node }) => /** @type {Element} */ (node));
+  });
+}

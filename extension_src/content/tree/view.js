@@ -1,0 +1,119 @@
+// Splits the page into what is in view, what follows it and what precedes it, without visiting most of it.
+
+const DEEPEST_SPLIT = 60;
+// With more children than this, those in view are found by bisection. Pinned ones are sought near the two ends.
+const MANY_CHILDREN = 120;
+const END_CHILDREN = 15;
+
+/** @typedef {{top: number, bottom: number}} Band */
+/** @typedef {{inView: Stretch[], below: Stretch[], above: Stretch[]}} ViewSplit */
+
+/** @param {Element} element @param {Band} band @returns {-1 | 0 | 1} above, in or below the band */
+function sideOfBand(element, band) {
+  const { top, bottom, height } = safeDom.rect(element);
+  // Without a height it may be hidden for now, or hold something pinned to the viewport.
+  if (height === 0 || (bottom > band.top && top < band.bottom)) return 0;
+  const overflows = top < band.top && top + element.scrollHeight > band.top;
+  if (overflows && getComputedStyle(element).overflow === "visible") return 0;
+  return top < band.top ? -1 : 1;
+}
+
+/** The indexes of the children worth measuring, ascending. @param {Node[]} children @param {Band} band */
+function likelyInBand(children, band) {
+  const count = children.length;
+  if (count <= MANY_CHILDREN) return children.keys();
+  const firstWhere = (/** @type {(box: DOMRect) => boolean} */ test) => {
+    let [low, high] = [0, count];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      const boxed = children
+        .slice(middle, Math.min(high, middle + END_CHILDREN))
+        .find((node) => isElementNode(node) && safeDom.rect(node).height > 0);
+      if (!boxed || test(safeDom.rect(/** @type {Element} */ (boxed)))) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+  const from = firstWhere((box) => box.bottom > band.top) - END_CHILDREN;
+  const to = firstWhere((box) => box.top >= band.bottom) + END_CHILDREN;
+  const indexes = [];
+  for (let index = 0; index < count; index++) {
+    if (index >= END_CHILDREN && index < from) index = from;
+    else if (index >= Math.max(to, END_CHILDREN) && index < count - END_CHILDREN) index = count - END_CHILDREN;
+    indexes.push(index);
+  }
+  return indexes;
+}
+
+/** Whether its content can be told in parts: a row, a control or a heading cannot.
+ * @param {Element} element @param {string} tag */
+function isDivisible(element, tag) {
+  if (UNRENDERED_TAGS.has(tag) || CHILDLESS_TAGS.has(tag) || tag === "svg" || tag === "label") return false;
+  const role = roleOf(element, tag);
+  if (role === "row" || CELL_ROLES.has(role) || role === "listitem") return safeDom.rect(element).height > innerHeight;
+  return !NAMED_BY_CONTENT.has(role);
+}
+
+/** @param {Element} parent @param {Band} outer @param {number} depth @returns {ViewSplit | null} null if all is in view */
+function splitChildren(parent, outer, depth) {
+  const tag = safeDom.tag(parent);
+  if (depth > DEEPEST_SPLIT || !(parent.firstElementChild || tag === "slot" || hostedRoot(parent, tag))) return null;
+  const style = getComputedStyle(parent);
+  if (style.display === "none" || !isDivisible(parent, tag)) return null;
+  let band = style.position === "fixed" ? { top: 0, bottom: innerHeight } : outer;
+  if (isScrollable(parent, style)) {
+    const { top, bottom } = safeDom.rect(parent);
+    band = { top: Math.max(top, band.top), bottom: Math.min(bottom, band.bottom) };
+  }
+  const children = renderedChildren(parent, tag, style);
+  /** @type {ViewSplit} */
+  const split = { inView: [], below: [], above: [] };
+  let placed = 0;
+  let side = 0;
+  /** Gives the children before `end` to the side that the latest of them was on. @param {number} end */
+  const place = (end) => {
+    const list = side === 0 ? split.inView : side < 0 ? split.above : split.below;
+    if (end > placed) list.push({ parent, nodes: children.slice(placed, end) });
+    placed = end;
+  };
+  let whole = true;
+  let afterElement = 0;
+  let previous = -1;
+  for (const index of likelyInBand(children, band)) {
+    const child = /** @type {Node} */ (children[index]);
+    if (index > previous + 1 && side === 0) {
+      // Bisection skipped these, so they are out of view: above it, unless the gap reaches to the last children.
+      place(previous + 1);
+      side = index === children.length - END_CHILDREN ? 1 : -1;
+      whole = false;
+    }
+    if (index > previous + 1) afterElement = index;
+    previous = index;
+    if (!isElementNode(child)) continue;
+    const childSide = UNRENDERED_TAGS.has(safeDom.tag(child)) ? side : sideOfBand(child, band);
+    const inner = childSide === 0 ? splitChildren(child, band, depth + 1) : null;
+    if (childSide !== side) {
+      // Text between two elements goes with the one in view.
+      place(childSide === 0 ? Math.max(placed, afterElement) : index);
+      side = childSide;
+    }
+    if (inner) {
+      place(index);
+      placed = index + 1;
+      split.inView.push(...inner.inView);
+      split.below.push(...inner.below);
+      split.above.push(...inner.above);
+    }
+    whole &&= childSide === 0 && !inner;
+    afterElement = index + 1;
+  }
+  place(children.length);
+  return whole ? null : split;
+}
+
+/** @returns {ViewSplit} every node of the page is in exactly one stretch, or is an ancestor of stretches */
+function splitByView() {
+  const root = document.documentElement;
+  const split = root && splitChildren(root, { top: 0, bottom: innerHeight }, 0);
+  return split ?? { inView: wholeDocument(), below: [], above: [] };
+}

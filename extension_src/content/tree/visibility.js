@@ -1,0 +1,101 @@
+// What a person can see and use.
+
+// Their children are fallback or data, whatever their style says.
+const CHILDLESS_TAGS = new Set(
+  "audio embed frame iframe img input meter object progress select textarea video".split(" "),
+);
+const UNRENDERED_TAGS = new Set(
+  `head script style template noscript noframes datalist
+   title desc metadata defs symbol clipPath mask marker pattern annotation annotation-xml`.split(/\s+/),
+);
+
+/** Whether the element is rendered with an area. Transparent ones count: custom checkboxes are made so.
+ * @param {Element} element @returns {boolean} */
+function isVisible(element) {
+  const tag = safeDom.tag(element);
+  const owner = tag === "option" || tag === "optgroup" ? safeDom.closest(element, "select") : null;
+  if (owner) return isVisible(owner);
+  const style = getComputedStyle(element);
+  if (style.visibility !== "visible") return false;
+  if (style.display !== "contents") {
+    if (!safeDom.rendered(element)) return false;
+    const { width, height } = safeDom.rect(element);
+    if (width > 0 && height > 0) return !flatClosest(flatParent(element), isShutCached);
+    if (style.overflow !== "visible") return false;
+  }
+  // A box without an area still shows what floats or overflows out of it.
+  return flatChildren(element).some((child) =>
+    isElementNode(child) ? isVisible(child) : isTextNode(child) && textRect(child, child).width > 0,
+  );
+}
+
+/** @param {Node} first @param {Node} last */
+function textRect(first, last) {
+  const range = new Range();
+  range.setStartBefore(first);
+  range.setEndAfter(safeDom.root(first) === safeDom.root(last) ? last : first);
+  return range.getBoundingClientRect();
+}
+
+/** A box closed to nothing that clips its content, as a collapsed accordion is.
+ * @param {Element} element @param {CSSStyleDeclaration} style */
+function isShut(element, style) {
+  if (style.overflow === "visible" || style.display === "inline" || style.display === "contents") return false;
+  const { width, height } = safeDom.rect(element);
+  if ((width > 0 && height > 0) || element === document.body || element === document.documentElement) return false;
+  const escapes = style.position === "static" ? /fixed|absolute/ : /fixed/;
+  return !flatChildren(element).some((child) => isElementNode(child) && escapes.test(getComputedStyle(child).position));
+}
+
+const isShutCached = oncePerReading((/** @type {Element} */ element) => isShut(element, getComputedStyle(element)));
+
+/** Whether the page has taken the element and all in it away from assistive technology. @param {Element} element */
+function isWithdrawn(element) {
+  return safeDom.attribute(element, "aria-hidden") === "true" || safeDom.attribute(element, "inert") !== null;
+}
+
+/** The children that are rendered if the element is.
+ * @param {Element} element @param {string} tag @param {CSSStyleDeclaration} style @returns {Node[]} */
+function renderedChildren(element, tag, style) {
+  if (CHILDLESS_TAGS.has(tag)) return [];
+  const children = flatChildren(element, tag);
+  if (tag === "details" && safeDom.attribute(element, "open") === null) {
+    return children.filter((child) => isElementNode(child) && safeDom.tag(child) === "summary").slice(0, 1);
+  }
+  return children.length && style.contentVisibility === "hidden" ? [] : children;
+}
+
+/** @param {Element} element */
+function isDisabled(element) {
+  if (safeDom.matches(element, ":disabled")) return true;
+  const holder = flatClosest(element, (ancestor) => safeDom.attribute(ancestor, "aria-disabled"));
+  return holder !== null && safeDom.attribute(holder, "aria-disabled") === "true";
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function isScrollable(element, style) {
+  if (!/auto|scroll/.test(style.overflow) || element === document.documentElement) return false;
+  if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return false;
+  return element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
+}
+
+/** The dialog that holds the page, if any, and whether the browser has made everything else inert.
+ * @returns {{element: Element, blocking: boolean} | null} */
+function openModal() {
+  const isDialog = (/** @type {Element} */ element) =>
+    safeDom.matches(element, 'dialog:modal, [aria-modal="true"]') && isVisible(element);
+  // A selector finds nothing in shadow roots and does not say which is on top; the pointer and the focus do.
+  let centre = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
+  for (let inner = centre; inner; ) {
+    centre = inner;
+    inner = hostedRoot(centre)?.elementFromPoint(innerWidth / 2, innerHeight / 2) ?? null;
+    if (inner === centre || (inner && flatContains(inner, centre))) break;
+  }
+  const element =
+    flatClosest(centre, isDialog) ??
+    flatClosest(innermostFocus(), isDialog) ??
+    [...document.querySelectorAll('[aria-modal="true"]')].findLast(
+      (dialog) => isVisible(dialog) && !flatClosest(dialog, isWithdrawn),
+    );
+  return element ? { element, blocking: safeDom.matches(element, "dialog:modal") } : null;
+}
