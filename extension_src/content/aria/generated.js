@@ -1,5 +1,6 @@
 // Text that CSS adds with ::before and ::after (CSS Generated Content 3).
 
+const MANY_STYLE_RULES = 100;
 const CONTENT_TOKEN = /"((?:[^"\\]|\\.)*)"|([a-z-]+)\(((?:"(?:[^"\\]|\\.)*"|[^)])*)\)|\//gs;
 
 /** A counter's value in a pseudo-element, by CSS Lists 3, "Automatic numbering".
@@ -31,6 +32,27 @@ function counterValue(name, owner, pseudo) {
     stack.push([element, "::before", depth + 1]);
   }
   return 0;
+}
+
+// Asking for a pseudo-element's style is the slowest step of a name, and plain data pages have no rule for any.
+const mayGenerateText = oncePerReading((/** @type {Document | ShadowRoot} */ root) => {
+  if (root !== document) return true;
+  try {
+    const sheets = [...root.styleSheets, ...root.adoptedStyleSheets];
+    if (sheets.reduce((sum, { cssRules }) => sum + cssRules.length, 0) > MANY_STYLE_RULES) return true;
+    return sheets.some(({ cssRules }) =>
+      [...cssRules].some(({ cssText }) => /::(before|after)|^@import/.test(cssText)),
+    );
+  } catch {
+    // The rules of a sheet from another origin cannot be read.
+    return true;
+  }
+});
+
+/** @param {Element} element @param {string} text what is between its ::before and its ::after */
+function withGeneratedText(element, text, tag = safeDom.tag(element)) {
+  if (!tag.includes("-") && !mayGenerateText(safeDom.root(element))) return text;
+  return generatedText(element, "::before") + text + generatedText(element, "::after");
 }
 
 /** @param {Element} element @param {"::before" | "::after"} pseudo */

@@ -44,6 +44,7 @@ const labelsByTarget = oncePerReading((/** @type {Document | ShadowRoot} */ root
 function labelsOf(control) {
   const id = safeDom.attribute(control, "id");
   const around = /** @type {HTMLLabelElement | null} */ (safeDom.closest(control, "label:not([for])"));
+  if (!id && !around) return [];
   const labels = [...((id && labelsByTarget(safeDom.root(control)).get(id)) || []), ...(around ? [around] : [])];
   return labels
     .filter((label) => label.control === control)
@@ -119,12 +120,13 @@ function contentText(element, naming, style = getComputedStyle(element), tag = s
   const children = tag === "details" ? renderedChildren(element, tag, style) : flatChildren(element, tag);
   let text = "";
   naming.depth++;
-  for (const child of [...children, ...referencedBy(element, "aria-owns")]) {
+  children.push(...referencedBy(element, "aria-owns"));
+  for (const child of children) {
     if (isElementNode(child)) text += textAlternative(child, naming);
     else if (shown && isTextNode(child)) text += transformedText(shownText(child), style.textTransform);
   }
   naming.depth--;
-  return shown ? generatedText(element, "::before") + text + generatedText(element, "::after") : text;
+  return shown ? withGeneratedText(element, text, tag) : text;
 }
 
 /** 2B: aria-labelledby, which is followed only once. @param {Element} element @param {Naming} naming */

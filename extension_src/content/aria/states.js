@@ -29,6 +29,12 @@ function rangeValue(element) {
   return "value" in element ? String(element.value) : "";
 }
 
+/** @param {Element} heading @param {string} tag */
+function headingLevel(heading, tag) {
+  const stated = Number.parseInt(safeDom.attribute(heading, "aria-level") ?? "", 10);
+  return stated > 0 ? stated : Number(tag[1]) || 2;
+}
+
 /** @param {string} value */
 function valueState(value) {
   return value ? [`value=${quote(clipText(value, LONGEST_VALUE))}`] : [];
@@ -72,16 +78,18 @@ function fieldStates(field, name) {
 function briefTarget(link) {
   const written = (safeDom.attribute(link, "href") ?? safeDom.attribute(link, "xlink:href") ?? "#").trim();
   if (written === "#") return "";
+  const here = ownAddress();
+  if (here.isBase && /^\/[\w-]/.test(written) && !written.includes("#")) return clipText(written, 80);
   const url = URL.parse(written, document.baseURI);
   if (!url || url.protocol === "javascript:") return "";
   const { href } = url;
-  const here = ownAddress();
   if (href.startsWith(`${here.page}#`)) return clipText(url.hash, 80);
   return clipText(href.startsWith(`${here.origin}/`) ? href.slice(here.origin.length) : href, 80);
 }
 
 const ownAddress = oncePerReading((/** @type {void} */ _) => ({
   origin: location.origin,
+  isBase: document.baseURI.startsWith(`${location.origin}/`),
   page: location.href.split("#")[0],
 }));
 
@@ -91,9 +99,7 @@ function nativeStates(element, tag, role, name) {
     const target = briefTarget(element);
     return target ? [`href=${quote(target)}`] : [];
   }
-  if (role === "heading") {
-    return [`level=${Number.parseInt(safeDom.attribute(element, "aria-level") ?? "", 10) || Number(tag[1]) || 2}`];
-  }
+  if (role === "heading") return [`level=${headingLevel(element, tag)}`];
   if (tag === "input" || tag === "textarea" || tag === "select") {
     const field = /** @type {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} */ (element);
     const states = field instanceof HTMLSelectElement ? selectStates(field) : fieldStates(field, name);

@@ -88,6 +88,12 @@ function holdersOfText(scope, needle) {
   return holders;
 }
 
+/** @param {Element} element @param {string} tag */
+function isNamedByItsText(element, tag) {
+  const plain = !element.firstElementChild && !mayGenerateText(safeDom.root(element));
+  return plain && (tag === "a" || !labelsOf(element).length);
+}
+
 /** What a person means by a text: the control that it is in or labels, else its own element. @param {Element} holder */
 function meantByText(holder) {
   const owner = flatClosest(holder, (element) => {
@@ -116,11 +122,14 @@ function findByName(name, wantedRole) {
   const scopes = [document];
   const elements = elementsUnder(document, (root) => scopes.push(root));
   for (const element of elements) {
-    const own = roleOf(element);
-    if (!hasRole(own) || UNRENDERED_TAGS.has(safeDom.tag(element))) continue;
-    const labelled =
-      safeDom.hasAttributes(element) && safeDom.matches(element, "[aria-label],[aria-labelledby],[title],[alt]");
-    if (!role && !labelled && !CONTROL_ROLES.has(own)) continue;
+    const tag = safeDom.tag(element);
+    const authored = safeDom.hasAttributes(element);
+    // Text is searched below, all at once. This loop is for names that are more than an element's own text.
+    if (UNRENDERED_TAGS.has(tag) || (!role && !authored && !LABELABLE_TAGS.has(tag))) continue;
+    const labelled = authored && safeDom.matches(element, "[aria-label],[aria-labelledby],[title],[alt],[label]");
+    if (needle && !labelled && (tag === "a" || tag === "button") && isNamedByItsText(element, tag)) continue;
+    const own = roleOf(element, tag);
+    if (!hasRole(own) || (!role && !labelled && !CONTROL_ROLES.has(own))) continue;
     const target = role || CONTROL_ROLES.has(own) ? element : meantByText(element);
     consider(target, name === undefined ? "" : nameOf(element));
     if (needle && safeDom.attribute(element, "placeholder"))

@@ -16,6 +16,8 @@ const safeDom = {
   first: unclobbered(Node.prototype, "firstChild"),
   /** @type {(node: Node) => Node | null} */
   next: unclobbered(Node.prototype, "nextSibling"),
+  /** @type {(node: Node) => NodeListOf<ChildNode>} */
+  children: unclobbered(Node.prototype, "childNodes"),
   /** @type {(node: Node) => string} */
   text: unclobbered(Node.prototype, "textContent"),
   /** @type {(node: Node) => boolean} */

@@ -85,11 +85,12 @@ function namedLine(element, role, style, tag, parent, disabled) {
 /**
  * The line of a shown element, or null for a wrapper.
  * @param {Element} element @param {string} tag @param {CSSStyleDeclaration} style @param {SnapshotLine | null} parent
- * @param {{pointer: boolean, disabled: boolean}} traits `pointer`: the pointer cursor starts at this element
+ * @param {{role: string, pointer: boolean, clips: boolean, disabled: boolean}} traits `pointer`: the pointer cursor
+ *   starts at this element
  * @returns {SnapshotLine | null}
  */
-function lineOf(element, tag, style, parent, { pointer, disabled }) {
-  const role = MEDIA_TAGS.has(tag) && !explicitRole(element) ? tag : roleOf(element, tag);
+function lineOf(element, tag, style, parent, { role: ariaRole, pointer, clips, disabled }) {
+  const role = ariaRole === "generic" && MEDIA_TAGS.has(tag) ? tag : ariaRole;
   const authored = safeDom.hasAttributes(element);
   if (CONTROL_ROLES.has(role) || MEDIA_TAGS.has(role) || (authored && isEditingHost(element))) {
     const off = disabled || (LABELABLE_TAGS.has(tag) && safeDom.matches(element, ":disabled"));
@@ -99,7 +100,7 @@ function lineOf(element, tag, style, parent, { pointer, disabled }) {
   }
   const page = tag === "body" || tag === "html";
   const clickable = !page && (pointer || role === "gridcell" || (authored && invitesPointer(element)));
-  const scrollable = isScrollable(element, style);
+  const scrollable = clips && isScrollable(element, style);
   const known = CONTENT_ROLES.has(role) || GROUP_ROLES.has(role) || FOLDED_ROLES.has(role);
   if (!known && !clickable && !scrollable) return null;
   const line = namedLine(element, role, style, tag, parent, disabled && clickable);
@@ -130,7 +131,9 @@ function describe(element) {
     const naming = { visited: new Set([element]), referenced: false, withHidden: isHiddenFromNames(element), depth: 0 };
     const editor = isEditingHost(element);
     const name = nameOf(element) || (editor ? "" : clipText(collapseSpace(contentText(element, naming)), 80));
-    const line = new SnapshotLine(element, role === "none" ? "generic" : role, clipText(name, LONGEST_NAME), null);
+    const clickable = invitesPointer(element) || getComputedStyle(element).cursor === "pointer";
+    const word = role !== "none" && role !== "generic" ? role : clickable ? "clickable" : "generic";
+    const line = new SnapshotLine(element, word, clipText(name, LONGEST_NAME), null);
     line.states = (editor ? editorValue(element) : "") + statesOf(element, tag, role, name, isDisabled(element));
     line.hasRef = true;
     return line.text();

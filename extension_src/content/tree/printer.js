@@ -4,7 +4,7 @@
 const LOOKAHEAD_LINES = 8;
 const DEEPEST_INDENT = 24;
 
-/** @typedef {{line: SnapshotLine, text: string}} PrintedLine */
+/** @typedef {{line: SnapshotLine, owner: Node, text: string}} PrintedLine `owner` is the element, also of a text */
 /** @typedef {{element: Element, indent: number}} FrameSlot where the lines of a frame belong */
 
 class SnapshotPrinter {
@@ -69,7 +69,12 @@ class SnapshotPrinter {
       const again = this.#seenGroups.has(shown);
       const text = again ? `${shown.role} continued` : shown.text();
       if (shown !== line || shown.children) this.#seenGroups.add(shown);
-      if (!again) this.printed.push({ line: shown, text });
+      if (!again)
+        this.printed.push({
+          line: shown,
+          owner: shown.role ? shown.node : (safeDom.parent(shown.node) ?? shown.node),
+          text,
+        });
       const full = " ".repeat(indent) + text + this.suffix(shown);
       output.push(full);
       written += full.length + 1;

@@ -71,6 +71,12 @@ function isSecret(element) {
   return true;
 }
 
+/** Finds every secret field first, so that copies of their values are known wherever they come. @param {Document} root */
+function noteSecretsIn(root) {
+  for (const field of queryDeep(root, "input, textarea"))
+    if (/** @type {HTMLInputElement} */ (field).value) isSecret(field);
+}
+
 // Short values are left alone: they would match ordinary words and numbers.
 const copiedSecrets = oncePerReading((/** @type {void} */ _) =>
   recentSecretFields.map((field) => field.value).filter((value) => value.length >= 6),

@@ -3,6 +3,8 @@
 const KEPT_WALKS = 24;
 // A page with no more lines than this is told in document order, unless it is scrolled.
 const SHORT_PAGE_LINES = 150;
+const SHORT_PAGE_CHARS = 5000;
+const WRAP_NOTE = "above the view:";
 const TYPED_INTO_ROLES = new Set(["textbox", "searchbox", "combobox", "spinbutton"]);
 
 /** Tells this document from the next one in the same frame. */
@@ -14,15 +16,15 @@ let latestWalk = 0;
 const snapshotBaselines = new Map();
 
 function viewFirstWalker() {
-  const { inView, below, above } = splitByView();
-  if (!above.length) {
-    const plain = modalFirstWalker(wholeDocument);
-    if (!below.length) return plain;
-    plain.advance(SHORT_PAGE_LINES, SHORT_PAGE_LINES * STEPS_PER_LINE);
-    if (plain.done && plain.lines.reduce((sum, { name }) => sum + name.length, 0) < 5000) return plain;
+  if (scrollY < 1 && hasFewerElements(SMALL_PAGE_ELEMENTS)) {
+    const plain = modalFirstWalker(wholeDocument).advance(SHORT_PAGE_LINES, SHORT_PAGE_LINES * STEPS_PER_LINE);
+    const chars = plain.lines.reduce((sum, { name }) => sum + name.length, 0);
+    if (plain.done && !plain.sawScrolled && chars < SHORT_PAGE_CHARS) return plain;
   }
-  const wrapped = above.map((stretch, index) => (index ? stretch : { ...stretch, note: "above the view:" }));
-  return modalFirstWalker(() => [...inView, ...below, ...wrapped]);
+  return modalFirstWalker(() => {
+    const { inView, below, above } = splitByView();
+    return [...inView, ...below, ...above.map((stretch, index) => (index ? stretch : { ...stretch, note: WRAP_NOTE }))];
+  });
 }
 
 /** @param {string} session @param {ChangeWatch} watch */

@@ -3,7 +3,7 @@
 const DEEPEST_SPLIT = 60;
 // With more children than this, those in view are found by bisection. Pinned ones are sought near the two ends.
 const MANY_CHILDREN = 120;
-const END_CHILDREN = 15;
+const END_CHILDREN = 12;
 
 /** @typedef {{top: number, bottom: number}} Band */
 /** @typedef {{inView: Stretch[], below: Stretch[], above: Stretch[]}} ViewSplit */
@@ -18,17 +18,35 @@ function sideOfBand(element, band) {
   return top < band.top ? -1 : 1;
 }
 
-/** The indexes of the children worth measuring, ascending. @param {Node[]} children @param {Band} band */
+/** @param {ArrayLike<Node>} nodes @param {number} start @param {number} end */
+function sliceOfNodes(nodes, start, end) {
+  const slice = [];
+  for (let index = start; index < end; index++) slice.push(/** @type {Node} */ (nodes[index]));
+  return slice;
+}
+
+/** Listing thousands of nodes takes milliseconds, and most callers want only those in view.
+ * @param {Element} parent @param {ArrayLike<Node>} children @param {number} start @param {number} end @returns {Stretch} */
+function lazyStretch(parent, children, start, end) {
+  return {
+    parent,
+    get nodes() {
+      return sliceOfNodes(children, start, end);
+    },
+  };
+}
+
+/** The indexes of the children worth measuring, ascending. @param {ArrayLike<Node>} children @param {Band} band */
 function likelyInBand(children, band) {
   const count = children.length;
-  if (count <= MANY_CHILDREN) return children.keys();
+  if (count <= MANY_CHILDREN) return Array(count).keys();
   const firstWhere = (/** @type {(box: DOMRect) => boolean} */ test) => {
     let [low, high] = [0, count];
     while (low < high) {
       const middle = (low + high) >> 1;
-      const boxed = children
-        .slice(middle, Math.min(high, middle + END_CHILDREN))
-        .find((node) => isElementNode(node) && safeDom.rect(node).height > 0);
+      const boxed = sliceOfNodes(children, middle, Math.min(high, middle + 4)).find(
+        (node) => isElementNode(node) && safeDom.rect(node).height > 0,
+      );
       if (!boxed || test(safeDom.rect(/** @type {Element} */ (boxed)))) high = middle;
       else low = middle + 1;
     }
@@ -61,11 +79,13 @@ function splitChildren(parent, outer, depth) {
   const style = getComputedStyle(parent);
   if (style.display === "none" || !isDivisible(parent, tag)) return null;
   let band = style.position === "fixed" ? { top: 0, bottom: innerHeight } : outer;
-  if (isScrollable(parent, style)) {
+  if (clipsContent(style) && isScrollable(parent, style)) {
     const { top, bottom } = safeDom.rect(parent);
     band = { top: Math.max(top, band.top), bottom: Math.min(bottom, band.bottom) };
   }
-  const children = renderedChildren(parent, tag, style);
+  const own = safeDom.children(parent);
+  const plain = own.length > MANY_CHILDREN && tag !== "details" && !hostedRoot(parent, tag);
+  const children = plain ? own : renderedChildren(parent, tag, style);
   /** @type {ViewSplit} */
   const split = { inView: [], below: [], above: [] };
   let placed = 0;
@@ -73,7 +93,7 @@ function splitChildren(parent, outer, depth) {
   /** Gives the children before `end` to the side that the latest of them was on. @param {number} end */
   const place = (end) => {
     const list = side === 0 ? split.inView : side < 0 ? split.above : split.below;
-    if (end > placed) list.push({ parent, nodes: children.slice(placed, end) });
+    if (end > placed) list.push(lazyStretch(parent, children, placed, end));
     placed = end;
   };
   let whole = true;

@@ -37,10 +37,15 @@ function textRect(first, last) {
   return range.getBoundingClientRect();
 }
 
+/** Whether the box cuts off or scrolls what overflows it. @param {CSSStyleDeclaration} style */
+function clipsContent(style, display = style.display) {
+  return display !== "inline" && display !== "contents" && display !== "table-row" && style.overflowY !== "visible";
+}
+
 /** A box closed to nothing that clips its content, as a collapsed accordion is.
  * @param {Element} element @param {CSSStyleDeclaration} style */
 function isShut(element, style) {
-  if (style.overflow === "visible" || style.display === "inline" || style.display === "contents") return false;
+  if (!clipsContent(style)) return false;
   const { width, height } = safeDom.rect(element);
   if ((width > 0 && height > 0) || element === document.body || element === document.documentElement) return false;
   const escapes = style.position === "static" ? /fixed|absolute/ : /fixed/;
@@ -62,7 +67,7 @@ function renderedChildren(element, tag, style) {
   if (tag === "details" && safeDom.attribute(element, "open") === null) {
     return children.filter((child) => isElementNode(child) && safeDom.tag(child) === "summary").slice(0, 1);
   }
-  return children.length && style.contentVisibility === "hidden" ? [] : children;
+  return children.length && safeDom.hasAttributes(element) && style.contentVisibility === "hidden" ? [] : children;
 }
 
 /** @param {Element} element */

@@ -46,6 +46,7 @@ class SnapshotWalker {
   entered = [];
   done = false;
   steps = 0;
+  sawScrolled = false;
   /** @type {WalkLevel[]} */
   #stack = [];
   /** @type {Map<Element, WalkLevel | null>} */
@@ -59,7 +60,7 @@ class SnapshotWalker {
    * @param {{hoisted?: Element, bare?: boolean}} options `hoisted` is walked only as a stretch of its own; `bare`
    *   leaves out the lines of the stretches' ancestors */
   constructor(stretches, { hoisted, bare = false } = {}) {
-    this.stretches = stretches;
+    this.stretches = stretches.map((stretch) => ({ ...stretch }));
     this.hoisted = hoisted;
     this.bare = bare;
   }
@@ -89,8 +90,10 @@ class SnapshotWalker {
     this.entered.push({ parent: stretch.parent, nodes: [] });
     if (stretch.note) this.notes.set(this.lines.length, stretch.note);
     const context = this.#contextOf(stretch.parent);
-    const alone = this.bare || stretch.nodes[0] === this.hoisted;
-    if (!context && !alone) return;
+    // A modal is shown even inside what the page has made inert.
+    const isModal = this.hoisted !== undefined && this.entered.length === 1 && safeDom.rendered(this.hoisted);
+    const alone = this.bare || isModal;
+    if (!context && !isModal) return;
     const level = alone ? { ...(context ?? OUTERMOST_LEVEL), parent: null, muted: false, pointer: false } : context;
     this.#stack.push({ .../** @type {WalkLevel} */ (level), nodes: stretch.nodes, next: 0, line: null, flow: "block" });
   }
@@ -118,15 +121,21 @@ class SnapshotWalker {
     const display = tag === "area" ? "inline" : style.display;
     const authored = safeDom.hasAttributes(element);
     if (display === "none" || !display || (authored && isWithdrawn(element)) || isOurs(element)) return null;
-    if (isShut(element, style) && !LABELABLE_TAGS.has(tag)) return null;
+    const role = roleOf(element, tag);
+    const isControl = CONTROL_ROLES.has(role);
+    const clips = !LABELABLE_TAGS.has(tag) && clipsContent(style, display);
+    if (clips && isShut(element, style)) return null;
+    if (clips && element.scrollTop > 0) this.sawScrolled = true;
     const shown = style.visibility === "visible";
-    const pointer = style.cursor === "pointer";
+    // What is inside a control belongs to it, whichever cursor it has.
+    const pointer = (isControl && NAMED_BY_CONTENT.has(role)) || style.cursor === "pointer";
     const disabled = outer.disabled || (authored && safeDom.attribute(element, "aria-disabled") === "true");
     let { muted } = outer;
     let line = null;
     const control = shown && tag === "label" && /** @type {HTMLLabelElement} */ (element).control;
     if (!control) {
-      if (shown) line = lineOf(element, tag, style, outer.parent, { pointer: pointer && !outer.pointer, disabled });
+      if (shown)
+        line = lineOf(element, tag, style, outer.parent, { role, pointer: pointer && !outer.pointer, clips, disabled });
     } else if (!isHiddenFromNames(control)) {
       muted ||= !control.matches("[aria-label], [aria-labelledby]") && safeDom.text(element).length <= LONGEST_NAME;
     } else if (control.matches("[type=checkbox], [type=radio], [type=file]")) {
@@ -146,8 +155,7 @@ class SnapshotWalker {
       flow: line || tag === "br" || tag === "text" ? "block" : inline ? "inline" : flowOfBox(display),
       shown,
       muted,
-      // Whatever is inside a control belongs to it, whichever cursor it has.
-      pointer: pointer || (outer.pointer && outer.muted) || (line?.saysAll === true && line.hasRef),
+      pointer: pointer || (outer.pointer && outer.muted),
       disabled,
     };
   }
@@ -166,7 +174,9 @@ class SnapshotWalker {
     if (!level) return;
     this.#breakText(level.flow, outer);
     const { line } = level;
-    level.nodes = renderedChildren(element, tag, /** @type {CSSStyleDeclaration} */ (level.style));
+    // A control with only text in it has said it all.
+    if (!line?.saysAll || element.firstElementChild || hostedRoot(element, tag))
+      level.nodes = renderedChildren(element, tag, /** @type {CSSStyleDeclaration} */ (level.style));
     if (line?.role === "textbox" && level.nodes.length && isShortEditor(element)) {
       line.states = editorValue(element) + line.states;
       level.nodes = [];
@@ -272,7 +282,7 @@ class SnapshotWalker {
   #nameTextless(line, start) {
     const first = this.lines[start];
     const element = /** @type {Element} */ (line.node);
-    if (!first) line.name = collapseSpace(generatedText(element, "::before") + generatedText(element, "::after"));
+    if (!first) line.name = collapseSpace(withGeneratedText(element, ""));
     else if (line.role === "clickable" && !first.hasRef) line.name = clipText(first.name, 80);
     if (first?.role === "image" && first === this.lines.at(-1) && first.name === line.name) this.#removeLast();
     const hint = !first && !line.name && (safeDom.attribute(element, "id") || safeDom.attribute(element, "class"));
