@@ -1,0 +1,29 @@
+"""What every action tool shares: sending the action, and saying what it caused."""
+
+from typing import Any
+
+from bridge.changes import changed_lines
+from bridge.tab import Tab
+from bridge.tools.arguments import ActionArgs
+from bridge.tools.snapshot import page_snapshot
+
+CHANGE_CHARS = 2000
+
+
+async def send_action(tab: Tab, command: str, args: ActionArgs, payload: dict[str, Any]) -> tuple[Any, str]:
+    """Run a command built on the extension's `perform`. Returns its outcome, and the lines for what followed."""
+    options = {"target": args.target(), "inputMode": args.input_mode, "quiet": args.quiet}
+    result = await tab.send(command, options | payload)
+    return result.get("outcome"), "" if args.quiet else await effects(tab, result)
+
+
+async def run_action(tab: Tab, command: str, args: ActionArgs, payload: dict[str, Any]) -> str:
+    """`send_action` for a command whose outcome needs no words."""
+    return (await send_action(tab, command, args, payload))[1]
+
+
+async def effects(tab: Tab, result: dict[str, Any]) -> str:
+    if result["navigated"]:
+        return await page_snapshot(tab, CHANGE_CHARS)
+    lines = changed_lines(result["changes"], CHANGE_CHARS)
+    return "\n".join(lines) if lines or result["eventful"] else "no change yet"

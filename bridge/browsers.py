@@ -1,0 +1,89 @@
+"""The connected profiles, and which of them a call means. It never guesses."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from bridge.browser import Browser
+from bridge.errors import BridgeError
+from bridge.reply import to_json
+
+# How long after the bridge starts, or a socket drops, a call waits for its profile to come back.
+RECONNECT_SECONDS = 4
+# Extensions retry twice a second, so by then every running one has knocked.
+ROLL_CALL_SECONDS = 1.2
+REFUSAL_SECONDS = 30
+
+
+class Browsers:
+    def __init__(self, expected: list[str]) -> None:
+        self.connected: dict[str, Browser] = {}
+        self._started = time.monotonic()
+        self._awaited = dict.fromkeys(expected, self._started + RECONNECT_SECONDS)
+        self._refusals: dict[str, float] = {}
+        self._changed = asyncio.Event()
+
+    @contextmanager
+    def holding(self, browser: Browser) -> Iterator[None]:
+        if stale := self.connected.get(browser.id):
+            stale.drop()
+        self.connected[browser.id] = browser
+        self._awaited.pop(browser.id, None)
+        self._changed.set()
+        try:
+            yield
+        finally:
+            if self.connected.get(browser.id) is browser:
+                del self.connected[browser.id]
+                self._awaited[browser.id] = time.monotonic() + RECONNECT_SECONDS
+
+    def note_refusal(self, reason: str) -> None:
+        self._refusals[reason] = time.monotonic()
+
+    def refusals(self) -> list[str]:
+        return [reason for reason, at in self._refusals.items() if time.monotonic() - at < REFUSAL_SECONDS]
+
+    async def all(self) -> list[Browser]:
+        """Every profile, once those that are about to reconnect have had their time."""
+        await self.wait(lambda: bool(self.connected), self._started + RECONNECT_SECONDS)
+        await self.wait(lambda: not self._awaited, max(self._awaited.values(), default=0))
+        await self.wait(lambda: False, self._started + ROLL_CALL_SECONDS)
+        return list(self.connected.values())
+
+    async def by_id(self, profile_id: str) -> Browser:
+        await self.wait(lambda: profile_id in self.connected, self._awaited.get(profile_id, 0))
+        if browser := self.connected.get(profile_id):
+            return browser
+        raise self._missing(f"this session's browser (id {profile_id}) is not connected")
+
+    async def named(self, wanted: str | None) -> Browser:
+        if wanted in self.connected:
+            return self.connected[wanted]
+        matches = await self.all()
+        if wanted is not None:
+            key = wanted.casefold()
+            matches = [browser for browser in matches if browser.id == wanted] or [
+                browser for browser in matches if key in (browser.profile.family, browser.profile.name.casefold())
+            ]
+        if len(matches) > 1:
+            choices = ", ".join(map(str, matches))
+            raise BridgeError("ambiguous_browser", f"several are connected: {choices}. Pass a name or id as `browser`.")
+        if not matches:
+            raise self._missing("no browser is connected" if wanted is None else f"{to_json(wanted)} is not connected")
+        return matches[0]
+
+    async def wait(self, done: Callable[[], bool], until: float) -> None:
+        while not done() and (left := until - time.monotonic()) > 0:
+            self._changed.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), left)
+
+    def _missing(self, problem: str) -> BridgeError:
+        remedy = " ".join(self.refusals()) or (
+            "Open the browser with the extension loaded and switched on (see `browser-bridge setup`), "
+            "or run `browser-bridge launch chrome`."
+        )
+        if self.connected:
+            remedy += f" Or pass as `browser` one of: {', '.join(map(str, self.connected.values()))}."
+        return BridgeError("no_browser", f"{problem}. {remedy}")

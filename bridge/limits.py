@@ -1,0 +1,18 @@
+"""Every bound that protects the bridge from one caller. docs/security.md lists them for users."""
+
+MIB = 1024 * 1024
+
+REQUEST_BYTES = 16 * MIB
+REQUEST_DEPTH = 64
+SOCKET_MESSAGE_BYTES = 64 * MIB
+HANDSHAKE_MESSAGE_CHARS = 64 * 1024
+HANDSHAKE_SECONDS = 5
+UNAUTHENTICATED_SOCKETS = 32
+SESSIONS = 512
+CALLS_PER_SESSION = 128
+TIMEOUT_MS = 60 * 60 * 1000
+RESULT_CHARS = 2_000_000
+# The npm MCP client disconnects above 10 MiB.
+RESULT_BYTES = 9 * MIB
+LOG_BYTES = 2 * MIB
+LOG_BACKUPS = 2

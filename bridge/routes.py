@@ -1,0 +1,149 @@
+"""The HTTP routes."""
+
+import asyncio
+import json
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route, WebSocketRoute
+from starlette.types import ASGIApp
+
+from bridge import limits
+from bridge.errors import BridgeError
+from bridge.guard import Guard
+from bridge.handshake import Doorway
+from bridge.hub import Hub
+from bridge.proofs import prove
+from bridge.reply import Reply
+from bridge.tools.registry import PREFIX, listing
+from bridge.version import PROTOCOL, VERSION
+
+
+def create_app(hub: Hub, stop: Callable[[], None]) -> ASGIApp:
+    doorway = Doorway(hub)
+
+    async def health(request: Request) -> Response:
+        body: dict[str, object] = {"name": "browser-bridge", "version": VERSION, "protocol": PROTOCOL}
+        if nonce := request.query_params.get("nonce"):
+            body["proof"] = prove(hub.settings, "health", nonce)
+        return _json(body)
+
+    async def list_tools(_request: Request) -> Response:
+        return _json({"tools": listing()})
+
+    async def call_tool(request: Request) -> Response:
+        arguments = await _json_object(request)
+        timeout_ms = request.headers.get("browser-timeout-ms", "")
+        call = hub.call(
+            _session_id(request),
+            request.path_params["name"].removeprefix(PREFIX),
+            arguments,
+            int(timeout_ms) if timeout_ms.isdecimal() and len(timeout_ms) < 10 else hub.settings.timeout_ms,
+        )
+        # Starlette lets a handler run on after its client has left; a cancelled call must stop.
+        work = asyncio.ensure_future(call)
+        departure = asyncio.ensure_future(request.receive())
+        departure.add_done_callback(lambda _: work.cancel())
+        try:
+            return _json((await work).to_wire())
+        except asyncio.CancelledError:
+            return _reply_error(BridgeError("disconnected", "the call was cut short; it may have happened. Check."))
+        finally:
+            departure.cancel()
+
+    async def presence(request: Request) -> Response:
+        """Held open by a client for its lifetime, so that the bridge notices when it is killed."""
+        session = hub.sessions.get(_session_id(request))
+        session.label = request.query_params.get("label", session.label)[:80]
+        session.close_on_exit = request.query_params.get("close") == "true"
+
+        async def stay() -> AsyncIterator[bytes]:
+            with hub.sessions.attended(session):
+                yield b"{}"
+                await hub.stopping.wait()
+
+        return StreamingResponse(stay())
+
+    async def release(request: Request) -> Response:
+        if session := hub.sessions.find(_session_id(request)):
+            await hub.release(session, close=session.close_on_exit or request.query_params.get("close") == "true")
+        return _json({"released": True})
+
+    async def status(_request: Request) -> Response:
+        return _json({"pid": os.getpid(), "version": VERSION, "port": hub.settings.port, **hub.status()})
+
+    async def shut_down(_request: Request) -> Response:
+        hub.stopping.set()
+        stop()
+        return _json({"pid": os.getpid()})
+
+    @asynccontextmanager
+    async def lifespan(_app: Starlette) -> AsyncIterator[None]:
+        reaper = asyncio.create_task(hub.reap_sessions())
+        yield
+        reaper.cancel()
+
+    app = Starlette(
+        routes=[
+            Route("/v1/tools/{name}", call_tool, methods=["POST"]),
+            Route("/health", health),
+            Route("/v1/tools", list_tools),
+            Route("/v1/session", release, methods=["DELETE"]),
+            Route("/v1/session/presence", presence),
+            Route("/v1/status", status),
+            Route("/v1/stop", shut_down, methods=["POST"]),
+            WebSocketRoute("/v1/extension", doorway.admit),
+        ],
+        exception_handlers={
+            BridgeError: lambda _request, error: _reply_error(error),
+            HTTPException: lambda _request, error: _json({"error": error.detail}, error.status_code),
+            ClientDisconnect: lambda _request, _error: Response(status_code=400),
+        },
+        lifespan=lifespan,
+    )
+    return Guard(app, hub.settings)
+
+
+def _json(body: object, status: int = 200) -> Response:
+    return Response(json.dumps(body, separators=(",", ":")), status, media_type="application/json")
+
+
+def _reply_error(error: BridgeError) -> Response:
+    return _json(Reply.of_error(error).to_wire())
+
+
+def _session_id(request: Request) -> str:
+    return request.headers.get("browser-session", "")
+
+
+async def _json_object(request: Request) -> dict[str, Any]:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limits.REQUEST_BYTES:
+            raise BridgeError("too_large", f"the request is over {limits.REQUEST_BYTES} bytes. Send less at a time.")
+    too_deep = BridgeError("too_large", f"the request nests over {limits.REQUEST_DEPTH} levels deep. Flatten it.")
+    try:
+        arguments = json.loads(body or b"{}")
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise HTTPException(400, f"The body is not JSON: {error}. Send the arguments as a JSON object.") from None
+    if not isinstance(arguments, dict):
+        raise HTTPException(400, "The body is not a JSON object. Send the arguments as one, such as {}.")
+    if _nests_deeper(arguments, limits.REQUEST_DEPTH):
+        raise too_deep
+    return arguments
+
+
+def _nests_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_nests_deeper(item, levels - 1) for item in items)

@@ -1,0 +1,143 @@
+"""The config file, overridden by BROWSER_BRIDGE_<NAME>."""
+
+import json
+import os
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
+
+from bridge import limits
+from bridge.errors import BridgeError
+from bridge.home import local_dir, make_private_dir, write_private
+
+CONFIG_VERSION = 1
+DEFAULT_PORT = 18925
+ENV_PREFIX = "BROWSER_BRIDGE_"
+# These belong to one client's session, so a bridge that the client starts must not inherit them.
+SESSION_SETTINGS = ("timeout_ms", "tools", "close_on_exit", "node", "scripts", "file_roots")
+
+ToolSet = Literal["full", "compact", "script"]
+Config = dict[str, Any]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=ENV_PREFIX, env_ignore_empty=True, extra="ignore")
+
+    version: int = CONFIG_VERSION
+    port: int = Field(DEFAULT_PORT, ge=1, le=65535)
+    token: SecretStr
+    timeout_ms: int = Field(30_000, ge=1, le=limits.TIMEOUT_MS)
+    tools: ToolSet = "full"
+    close_on_exit: bool = False
+    node: str | None = None
+    chrome: str | None = None
+    firefox: str | None = None
+    browser_args: list[str] = []
+    debug: bool = False
+    scripts: bool = True
+    auto_launch: Literal["chrome", "firefox"] | None = None
+    file_roots: list[Path] = []
+
+    @field_validator("token")
+    @classmethod
+    def _fit_for_a_header(cls, token: SecretStr) -> SecretStr:
+        text = token.get_secret_value()
+        if len(text) < 32 or not all("!" <= char <= "~" for char in text):
+            raise ValueError("it must be at least 32 ASCII characters with no spaces")
+        return token
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+
+def config_path() -> Path:
+    return local_dir() / "config.json"
+
+
+def load_settings() -> Settings:
+    """The settings in force. Creates the config, or its token, when there is none."""
+    config = _read_config()
+    if "token" not in config:
+        config = _update_config(lambda stored: {"token": _new_token(), **stored})
+    return _validate(config)
+
+
+def rotate_token() -> Settings:
+    return _validate(_update_config(lambda stored: {**stored, "token": _new_token()}))
+
+
+def port_taken(port: int, holder: str) -> BridgeError:
+    return BridgeError(
+        "disconnected",
+        f'port {port} is taken by {holder}. Stop it, or change "port" in {config_path()} (or {ENV_PREFIX}PORT), '
+        "run `browser-bridge setup` and reload the extension.",
+    )
+
+
+def _new_token() -> str:
+    return secrets.token_hex(32)
+
+
+def _config_error(problem: str, remedy: str) -> BridgeError:
+    return BridgeError("invalid_argument", f"{config_path()} {problem}. {remedy}")
+
+
+def _read_config() -> Config:
+    mend = "Mend it, or move it away to start afresh; it was not changed."
+    try:
+        config = json.loads(config_path().read_bytes())
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise _config_error(f"cannot be read: {error.strerror}", "Check the path and its permissions.") from None
+    except (ValueError, RecursionError) as error:
+        raise _config_error(f"is not valid JSON: {error}", mend) from None
+    if not isinstance(config, dict):
+        raise _config_error("must hold a JSON object", mend)
+    version = str(config.get("version", CONFIG_VERSION))
+    if version.isdecimal() and int(version) > CONFIG_VERSION:
+        raise _config_error(f"has version {version}, from a newer release", "Upgrade browser-bridge.")
+    return config
+
+
+def _update_config(change: Callable[[Config], Config]) -> Config:
+    from filelock import FileLock
+
+    try:
+        # Clients that start at the same moment must end with the same token.
+        with FileLock(make_private_dir(local_dir()) / "config.lock"):
+            config = change({"version": CONFIG_VERSION, "port": DEFAULT_PORT, **_read_config()})
+            _validate(config)
+            write_private(config_path().resolve(), json.dumps(config, indent=2).encode() + b"\n")
+    except OSError as error:
+        remedy = f"Make its folder writable, or set {ENV_PREFIX}HOME to another."
+        raise _config_error(f"cannot be written: {error.strerror}", remedy) from None
+    return config
+
+
+def _validate(config: Config) -> Settings:
+    try:
+        # Known keys only: the constructor would take `_env_file` and its like as orders.
+        return Settings(**{key: value for key, value in config.items() if key in Settings.model_fields})
+    except SettingsError as error:
+        message = f'{error}. Write a {ENV_PREFIX} list as JSON, such as ["one", "two"].'
+        raise BridgeError("invalid_argument", message) from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        variable = ENV_PREFIX + name.upper()
+        if os.environ.get(variable):
+            raise BridgeError("invalid_argument", f"{variable}: {problem['msg']}. Correct or unset it.") from None
+        raise _config_error(f'has a bad "{name}": {problem["msg"]}', "Correct it; the file was not changed.") from None

@@ -1,0 +1,65 @@
+// The one gate between a command and a tab.
+
+import { api } from "../platform/api.js";
+import { platform } from "../platform/index.js";
+import { fire } from "./events.js";
+import { Failure, ignore } from "./failure.js";
+import { equip } from "./frames.js";
+import { wakeDiscarded } from "./navigation.js";
+import { checkTab } from "./rules.js";
+import { settings } from "./settings.js";
+import { claim, knownTab, recordOf } from "./tabs.js";
+
+// These concern the tab and not its page, so they work when the page is stuck, crashed or discarded.
+const PAGELESS = /Tab$|^(dialogStatus|answerDialog)$/;
+
+/**
+ * Throws unless the session may use the tab.
+ * @param {import("./call.js").Call} call @param {number} tabId
+ * @returns {Promise<chrome.tabs.Tab | undefined>} What the browser says of a tab that the session does not own.
+ */
+export async function checkAccess(call, tabId) {
+  if (knownTab(tabId)?.owner === call.session) return undefined;
+  const info = await api.tabs.get(tabId).catch(ignore);
+  if (!info || (info.incognito && !settings.allowPrivate)) {
+    throw new Failure("no_tab", `there is no tab ${tabId}. Use \`tabs\` to list them, or \`open\` a new one.`);
+  }
+  checkOwner(call, tabId);
+  return info;
+}
+
+/** @param {import("./call.js").Call} call @param {number} tabId */
+function checkOwner(call, tabId) {
+  const owner = knownTab(tabId)?.owner;
+  if (owner !== undefined && owner !== call.session) {
+    throw new Failure("tab_owned", `tab ${tabId} belongs to another session. Use \`open\` for a tab of your own.`);
+  }
+}
+
+/** Sets `call.tab`, leasing a user's tab if the command acts. @param {import("./call.js").Call} call @param {number} tabId @param {string} command */
+export async function admit(call, tabId, command) {
+  const info = await checkAccess(call, tabId);
+  // No await may come between this check and the claim.
+  checkOwner(call, tabId);
+  const tab = recordOf(tabId);
+  if (info) {
+    tab.see(info);
+    tab.incognito = info.incognito;
+    tab.discarded = info.discarded;
+  }
+  checkTab(call, tab, command);
+  tab.enter(call);
+  if (call.acts && !tab.owner) await claim(tab, call);
+  const tabCall = /** @type {import("./call.js").TabCall} */ (call);
+  if (!PAGELESS.test(command)) {
+    if (tab.discarded) await wakeDiscarded(tabCall);
+    if (tab.crashed && command !== "navigate") {
+      throw new Failure("disconnected", "the tab has crashed. Use `navigate` to reload it, or close it.");
+    }
+    if (tab.owner && !tab.crashed) {
+      await platform.prepare(tabCall);
+      await call.race(equip(tab));
+    }
+  }
+  await fire("admitted", call);
+}

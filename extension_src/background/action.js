@@ -1,0 +1,220 @@
+// What surrounds every action: knowing whether it happened, and waiting for what it set off.
+
+import { platform } from "../platform/index.js";
+import { on } from "./events.js";
+import { Failure, failedWith } from "./failure.js";
+import { callFrame } from "./frames.js";
+import { announce, finishNavigation } from "./navigation.js";
+
+const REQUESTS_MS = 500;
+// How long something that the page has announced (a navigation, a tab, a download) may take to show.
+const EXPECTED_MS = 1000;
+
+/** @typedef {import("./call.js").TabCall} TabCall @typedef {import("./tabs.js").Tab} Tab */
+
+export class Action {
+  /** The page has confirmed that input reached the target. */
+  arrived = false;
+  /** @type {Set<number>} The frames that watch for changes. */
+  frames = new Set();
+  /** @type {Set<string>} */
+  requests = new Set();
+  requestsStarted = 0;
+  /** @type {Set<string>} The kinds of notice that the page has given us reason to wait for. */
+  expected = new Set();
+
+  /** @param {TabCall} call @param {boolean} quiet */
+  constructor(call, quiet) {
+    this.call = call;
+    this.id = call.id;
+    this.quiet = quiet;
+    this.navigationsBefore = new Map(call.tab.navigations);
+    this.noticesBefore = new Set(call.tab.notices);
+  }
+
+  get mayHaveActed() {
+    return this.arrived || this.call.sent;
+  }
+
+  /** What a content operation is told about the action that it is part of. */
+  describe() {
+    return { id: this.id, quiet: this.quiet };
+  }
+
+  /** A navigation, begun since the action was, of the page or of a frame that took part. */
+  navigation() {
+    const { navigations } = this.call.tab;
+    const frameId = [0, ...this.frames].find((id) => {
+      const now = navigations.get(id);
+      return now && now !== this.navigationsBefore.get(id) && now.state !== "sameDocument";
+    });
+    return frameId === undefined ? undefined : navigations.get(frameId);
+  }
+
+  newNotices() {
+    return this.call.tab.notices.filter((notice) => !this.noticesBefore.has(notice));
+  }
+}
+
+/**
+ * Runs `body`, which acts, and reports what followed. bridge/actions.py words the result.
+ * @param {TabCall} call @param {{quiet?: boolean, resume?: boolean}} args `resume` carries on with the action that a dialog stopped.
+ * @param {() => Promise<unknown>} body Its value is the `outcome`; there is none if a dialog or a navigation cut it short.
+ */
+export async function perform(call, { quiet = false, resume = false }, body) {
+  const { tab } = call;
+  const action = resume && tab.action ? Object.assign(tab.action, { call }) : new Action(call, quiet);
+  action.noticesBefore = new Set(tab.notices);
+  call.action = tab.action = action;
+  const urlBefore = tab.url;
+  try {
+    const outcome = await body().catch((error) => {
+      if (!(isInterruption(error) && action.arrived)) throw withOutcome(error, call);
+    });
+    const { changes, navigated } = await followUp(call, action);
+    if (!navigated && tab.url !== urlBefore) announce(tab, { frameId: 0, url: tab.url, state: "sameDocument" });
+    return { outcome, changes, navigated, eventful: action.newNotices().some((notice) => notice.kind !== "note") };
+  } finally {
+    if (!tab.dialog || call.failure) end(action, tab);
+  }
+}
+
+/** @param {Action} action @param {Tab} tab */
+function end(action, tab) {
+  if (tab.action === action) tab.action = undefined;
+  for (const frameId of action.frames) tab.links.get(frameId)?.post({ endAction: action.id });
+}
+
+/** @param {unknown} error */
+function isInterruption(error) {
+  return error instanceof Failure && (error.navigated || error.code === "dialog_open");
+}
+
+/** @param {unknown} error @param {TabCall} call */
+function withOutcome(error, call) {
+  if (!isInterruption(error)) return error;
+  const { code, message } = /** @type {Failure} */ (error);
+  // The operation would otherwise carry on once the dialog is answered.
+  for (const link of call.tab.links.values()) link.post({ cancel: call.id });
+  return new Failure(code, `${message} ${call.outcome}`);
+}
+
+/** @param {TabCall} call @param {Action} action @returns {Promise<{changes: unknown[], navigated: boolean}>} */
+async function followUp(call, action) {
+  const { tab } = call;
+  /** @type {unknown[]} */
+  let changes = [];
+  try {
+    const requestsUntil = Math.min(Date.now() + REQUESTS_MS, call.deadline - 100);
+    for (let seen = 0; ; ) {
+      changes = await settle(call, action, seen > 0);
+      await untilExpected(call, action);
+      if (action.navigation() || seen === action.requestsStarted || Date.now() >= requestsUntil) break;
+      await call.until(() => !action.requests.size || action.navigation(), requestsUntil - Date.now());
+      seen = action.requestsStarted;
+    }
+    const begun = action.navigation();
+    if (!begun && action.requests.size) tab.note("requests that it started are still in flight");
+    if (!begun) return { changes, navigated: false };
+    const navigation = await finishNavigation(call, begun.frameId);
+    if (navigation.state === "download") {
+      action.expected.add("download");
+      await untilExpected(call, action);
+    }
+    if (navigation.state !== "committed") return { changes, navigated: false };
+    announce(tab, navigation);
+    return { changes: [], navigated: navigation.url !== "about:blank" };
+  } catch (error) {
+    if (failedWith(error, "dialog_open")) return { changes, navigated: false };
+    if (failedWith(error, "no_tab") && tab.closed) {
+      tab.note("the page closed its tab");
+      return { changes: [], navigated: false };
+    }
+    if (failedWith(error, "restricted_page")) {
+      tab.note(error.message);
+      return { changes: [], navigated: false };
+    }
+    if (!(error instanceof Failure)) throw error;
+    const message = error.message.replace(` ${call.outcome}`, "");
+    throw new Failure(error.code, `the action was done, but then: ${message}`);
+  }
+}
+
+/** Asks the frames that took part what changed. @param {TabCall} call @param {Action} action @param {boolean} linger */
+async function settle(call, action, linger) {
+  const changes = [];
+  // The innermost first, which gives its messages time to reach the frames around it.
+  for (const frameId of [...action.frames].sort((a, b) => Number(a === 0) - Number(b === 0))) {
+    if (!call.tab.links.has(frameId)) {
+      if (frameId === 0) action.expected.add("navigation");
+      continue;
+    }
+    try {
+      const settled = await callFrame(call, frameId, "settle", { linger });
+      if (settled.changes) changes.push(settled.changes);
+      for (const kind of settled.expected) action.expected.add(kind);
+      for (const note of settled.notes) call.tab.note(note);
+    } catch (error) {
+      if (!failedWith(error, "disconnected") || !error.navigated) throw error;
+      if (frameId === 0) action.expected.add("navigation");
+    }
+  }
+  return changes;
+}
+
+/** @param {TabCall} call @param {Action} action */
+async function untilExpected(call, action) {
+  const happened = (/** @type {string} */ kind) =>
+    kind === "navigation"
+      ? action.navigation() || action.newNotices().some((notice) => notice.type === "beforeunload")
+      : action.newNotices().some((notice) => notice.kind === kind);
+  call.checkNoDialog();
+  await call.until(() => [...action.expected].every(happened), Math.min(EXPECTED_MS, call.deadline - Date.now() - 50));
+  action.expected.clear();
+}
+
+/**
+ * How this action's input will be made.
+ * @param {TabCall} call @param {{inputMode?: string}} args @returns {Promise<"trusted" | "dom">}
+ */
+export async function inputModeFor({ tab }, { inputMode = "auto" }) {
+  if (inputMode === "dom") return "dom";
+  const obstacle = platform.whyNoDebugger(tab);
+  if (obstacle === undefined) return "trusted";
+  if (inputMode === "trusted") {
+    throw new Failure("unsupported", `there is no trusted input: ${obstacle}. Use inputMode auto or dom.`);
+  }
+  if (platform.capabilities.includes("trustedInput")) tab.note(`DOM input was used: ${obstacle}`);
+  return "dom";
+}
+
+/** A script's request has started or ended. @param {Tab} tab @param {string} key @param {boolean} pending */
+export function noteRequest(tab, key, pending) {
+  const { action } = tab;
+  if (pending) {
+    tab.requests.add(key);
+    if (action?.mayHaveActed) {
+      action.requests.add(key);
+      action.requestsStarted++;
+    }
+  } else if (tab.requests.delete(key)) action?.requests.delete(key);
+  tab.changed();
+}
+
+on("page:request", (/** @type {{id: number, pending: boolean}} */ { id, pending }, tab, frameId) =>
+  noteRequest(tab, `${frameId}:${id}`, pending),
+);
+
+on("page:began", (/** @type {number} */ id, /** @type {Tab} */ tab, /** @type {number} */ frameId) => {
+  const { action } = tab;
+  if (action?.id !== id) return;
+  // What happened while the action waited for its target is not its doing.
+  if (!action.mayHaveActed) action.navigationsBefore = new Map(tab.navigations);
+  action.frames.add(frameId);
+});
+
+on("page:arrived", (/** @type {number} */ id, /** @type {Tab} */ tab) => {
+  if (tab.action?.id !== id) return;
+  tab.action.arrived = tab.action.call.sent = true;
+  tab.changed();
+});

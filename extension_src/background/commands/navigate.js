@@ -1,0 +1,85 @@
+import { api } from "../../platform/api.js";
+import { platform } from "../../platform/index.js";
+import { Action } from "../action.js";
+import { Failure, failedWith } from "../failure.js";
+import { callFrame } from "../frames.js";
+import { finishNavigation, withdrawAnnouncement } from "../navigation.js";
+import { checkDestination } from "../rules.js";
+
+// A browser says nothing when there is nowhere to go, so a start that does not come is the only sign.
+const START_MS = 2000;
+const DOWNLOAD_MS = 1000;
+
+/** @typedef {import("../call.js").TabCall} TabCall */
+
+/** @param {TabCall} call @param {string | undefined} href @param {string} action */
+async function setOff(call, href, action) {
+  const { id } = call.tab;
+  if (href !== undefined) await api.tabs.update(id, { url: href });
+  else if (action === "reload") await api.tabs.reload(id);
+  else if (!(await platform.traverse(call, action === "back" ? -1 : 1))) throw nowhere(action);
+}
+
+/** @param {string} action */
+function nowhere(action) {
+  return new Failure("navigation_failed", `there is no page to go ${action} to. Navigate to a URL instead.`);
+}
+
+/** @param {TabCall} call */
+async function stop(call) {
+  if (platform.whyNoDebugger(call.tab) === undefined) await call.race(platform.cdp(call.tab, "Page.stopLoading"));
+  else await callFrame(call, 0, "stopLoading");
+  return call.tab.url !== "about:blank";
+}
+
+/** @param {TabCall} call @param {{url?: string, action: string, waitUntil?: string}} args */
+async function navigate(call, { url, action, waitUntil }) {
+  const { tab } = call;
+  const href = url === undefined ? undefined : checkDestination(url);
+  if (action === "stop") return stop(call);
+  if (href === "about:blank" && tab.url === href) return false;
+  const noticesBefore = new Set(tab.notices);
+  const noticed = (/** @type {(notice: any) => boolean} */ test) =>
+    tab.notices.some((notice) => !noticesBefore.has(notice) && test(notice));
+  tab.navigations.delete(0);
+  // If a beforeunload dialog stops this, answering it carries on from here.
+  tab.action = new Action(call, false);
+  call.sent = true;
+  await call.race(setOff(call, href, action));
+  if (waitUntil === "none") return false;
+
+  const refused = () => noticed(({ type, state }) => type === "beforeunload" && state !== "accepted");
+  const started = () => {
+    const navigation = tab.navigations.get(0);
+    // A new tab's blank page may announce itself only now.
+    return navigation && (navigation.url !== "about:blank" || href === undefined || href === "about:blank");
+  };
+  if (!(await call.until(() => started() || refused(), href === undefined ? START_MS : undefined))) {
+    throw action === "reload" ? call.timedOut() : nowhere(action);
+  }
+  const navigation = started() ? await finishNavigation(call, 0, waitUntil ?? undefined) : undefined;
+  if (navigation?.state === "download") await call.until(() => noticed(({ kind }) => kind === "download"), DOWNLOAD_MS);
+  if (!navigation || navigation.state === "aborted") {
+    const cause = refused() ? "the page asked to stay" : `it was cancelled (${navigation?.error})`;
+    throw new Failure("navigation_failed", `the tab did not leave its page: ${cause}. Check \`dialog\`, or try again.`);
+  }
+  // The tab's own line already says where it is.
+  if ((navigation.status ?? 200) === 200) withdrawAnnouncement(tab);
+  return ["committed", "sameDocument"].includes(navigation.state) && tab.url !== "about:blank";
+}
+
+/** @type {import("../call.js").Commands} */
+export const commands = {
+  /** @returns {Promise<boolean>} Whether there is a new page to show. */
+  async navigate(args, call) {
+    try {
+      return await navigate(call, args);
+    } catch (error) {
+      // The notice names the dialog. The page has come, or will once that is answered.
+      if (failedWith(error, "dialog_open") && call.tab.dialog?.type !== "beforeunload") return false;
+      throw error;
+    } finally {
+      if (!call.tab.dialog) call.tab.action = undefined;
+    }
+  },
+};

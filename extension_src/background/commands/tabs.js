@@ -1,0 +1,129 @@
+import { api } from "../../platform/api.js";
+import { checkAccess } from "../access.js";
+import { Failure, ignore } from "../failure.js";
+import { framesOf } from "../frames.js";
+import { openForPage, openTab } from "../opening.js";
+import { checkDestination, isConcealed } from "../rules.js";
+import { bringForward } from "../selection.js";
+import { settings } from "../settings.js";
+import { knownTab, knownTabs, release, saveTabs } from "../tabs.js";
+
+/** @typedef {import("../call.js").TabCall} TabCall @typedef {import("../tabs.js").Tab} Tab */
+
+/** The tabs that a session may know of. @param {string} session */
+async function visibleTabs(session) {
+  return (await api.tabs.query({})).filter(
+    (info) => (knownTab(info.id ?? -1)?.owner ?? session) === session && (!info.incognito || settings.allowPrivate),
+  );
+}
+
+/** @param {chrome.tabs.Tab} info */
+function rowOf({ id, title = "", url = "", active, pinned, mutedInfo }) {
+  const tab = knownTab(id ?? -1);
+  return {
+    tabId: id,
+    ...(isConcealed(url) ? { title: "", url: "", blocked: true } : { title, url }),
+    active,
+    owner: tab?.owner ? "you" : "user",
+    pinned: pinned || undefined,
+    muted: mutedInfo?.muted || undefined,
+    mark: tab?.mark === "none" ? undefined : tab?.mark,
+  };
+}
+
+/** @param {chrome.tabs.UpdateProperties} change */
+function updating(change) {
+  return async (/** @type {unknown} */ _args, /** @type {TabCall} */ { tab }) => {
+    await api.tabs.update(tab.id, change);
+    return rowOf(await api.tabs.get(tab.id));
+  };
+}
+
+/** Closes without the page's beforeunload prompt, which would take the selection and hang. @param {Tab} tab */
+export async function closeQuietly(tab) {
+  tab.memo.nextDialog = { policy: "accept" };
+  const silenced = [...tab.links.values()].map((link) =>
+    link.request({ operation: "silenceUnload", call: { id: 0, deadline: Date.now() + 1000 } }),
+  );
+  await Promise.race([Promise.allSettled(silenced), new Promise((resolve) => setTimeout(resolve, tab.dialog ? 0 : 200))]);
+  await api.tabs.remove(tab.id);
+}
+
+/** @type {import("../call.js").Commands} */
+export const commands = {
+  async open({ url, ...options }, call) {
+    checkDestination(url);
+    return (await openTab(call, options)).id;
+  },
+
+  async checkAccess({ tabId }, call) {
+    await checkAccess(call, tabId);
+  },
+
+  async listTabs(_args, call) {
+    return (await visibleTabs(call.session)).map(rowOf);
+  },
+
+  async listWindows(_args, call) {
+    const tabs = await visibleTabs(call.session);
+    const windows = (await api.windows.getAll()).filter((window) => !window.incognito || settings.allowPrivate);
+    return windows.map(({ id, type, state, focused }) => {
+      const tabIds = tabs.filter((info) => info.windowId === id).map((info) => info.id);
+      return { windowId: id, type, state, focused, tabIds };
+    });
+  },
+
+  async listFrames(_args, { tab }) {
+    return (await framesOf(tab))
+      .sort((a, b) => a.frameId - b.frameId)
+      .map(({ frameId, parentFrameId, url }) => ({
+        frameId,
+        parentFrameId: parentFrameId < 0 ? undefined : parentFrameId,
+        url: isConcealed(url) ? "" : url.slice(0, 2000),
+      }));
+  },
+
+  async duplicateTab(_args, call) {
+    // tabs.duplicate would select the copy in Chrome, and load it before the hooks are in place.
+    const url = checkDestination(call.tab.url);
+    const copy = await openForPage(call.tab, url);
+    call.tab.notices = call.tab.notices.filter((notice) => notice.tabId !== copy?.id);
+    if (!copy) throw new Failure("unsupported", "the tab could not be duplicated. Use `open` with its URL.");
+    return { ...rowOf(await api.tabs.get(copy.id)), url };
+  },
+
+  pinTab: updating({ pinned: true }),
+  unpinTab: updating({ pinned: false }),
+  muteTab: updating({ muted: true }),
+  unmuteTab: updating({ muted: false }),
+
+  async releaseTab(_args, call) {
+    await release(call.tab, call);
+    return rowOf(await api.tabs.get(call.tab.id));
+  },
+
+  async closeTab(_args, call) {
+    call.sent = true;
+    // Its own end must not abort this call.
+    call.tab.calls.delete(call);
+    await call.race(closeQuietly(call.tab));
+    await call.until(() => call.tab.closed);
+  },
+
+  focusTab: (_args, { tab }) => bringForward(tab.id),
+
+  async markTab({ mark }, { tab }) {
+    tab.mark = mark;
+    await saveTabs();
+  },
+
+  async releaseSession({ close }, { session }) {
+    const owned = knownTabs().filter((tab) => tab.owner === session);
+    await Promise.all(
+      owned.map(async (tab) => {
+        if (close && tab.opened && tab.mark === "none") await closeQuietly(tab).catch(ignore);
+        else await release(tab);
+      }),
+    );
+  },
+};

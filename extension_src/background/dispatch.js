@@ -1,0 +1,89 @@
+// Runs the bridge's commands. Every one gets exactly one answer.
+
+import { api } from "../platform/api.js";
+import { admit } from "./access.js";
+import { Call } from "./call.js";
+import { Failure, ignore, messageOf, quote } from "./failure.js";
+import { checkRules, isConcealed } from "./rules.js";
+
+/** @type {import("./call.js").Commands} */
+let commands = {};
+/** @type {Map<number, Call>} By the bridge's request id. */
+const running = new Map();
+
+/** @param {import("./call.js").Commands} table */
+export function useCommands(table) {
+  commands = table;
+}
+
+export function runningCalls() {
+  return [...running.values()];
+}
+
+export function abortAll() {
+  for (const id of running.keys()) cancel(id);
+  running.clear();
+}
+
+/** @param {number} id */
+function cancel(id) {
+  running.get(id)?.abort(new Failure("disconnected", "the call was cancelled. Call again if it is still wanted."));
+}
+
+/** @param {any} message @param {(answer: object) => void} send */
+export async function receive(message, send) {
+  if ("cancel" in message) return cancel(message.cancel);
+  const call = new Call(message);
+  const timer = setTimeout(() => call.abort(call.timedOut()), call.deadline - Date.now());
+  running.set(message.id, call);
+  /** @type {Record<string, unknown>} */
+  const answer = { id: message.id };
+  try {
+    answer.result = await new Promise((resolve, reject) => {
+      run(message, call).then(resolve, reject);
+      // The backstop for a command that waits on something without racing it.
+      call.onAbort = (failure) => setTimeout(reject, 20, failure);
+    });
+  } catch (error) {
+    const { code, message: text } = await explain(error, call);
+    answer.error = { code, message: text };
+  }
+  clearTimeout(timer);
+  if (running.get(message.id) === call) running.delete(message.id);
+  const { tab } = call;
+  if (tab) {
+    tab.leave(call);
+    answer.admitted = !tab.closed;
+    if (!message.bare) {
+      if (!call.sawPage && !tab.closed) await api.tabs.get(tab.id).then((info) => tab.see(info), ignore);
+      answer.tab = isConcealed(tab.url) ? { title: "", url: "" } : { title: tab.title, url: tab.url };
+      answer.notices = tab.notices.splice(0);
+    }
+  }
+  send(answer);
+}
+
+/** @param {any} message @param {Call} call */
+async function run({ command, args, tabId }, call) {
+  if (!Object.hasOwn(commands, command)) {
+    const remedy = "Run `browser-bridge setup` to rebuild and reload the extension.";
+    throw new Failure("unsupported", `this extension does not know the command ${quote(command)}. ${remedy}`);
+  }
+  call.check();
+  checkRules(call, command);
+  if (tabId !== undefined) await admit(call, tabId, command);
+  call.check();
+  return commands[command](args, /** @type {import("./call.js").TabCall} */ (call));
+}
+
+/** @param {unknown} error @param {Call} call */
+async function explain(error, call) {
+  if (error instanceof Failure && !error.navigated) return error;
+  if (call.failure) return call.failure;
+  // A closing tab breaks whatever was talking to it before its removal is announced.
+  const gone = call.tab && !(await api.tabs.get(call.tab.id).catch(ignore));
+  if (gone) return new Failure("no_tab", `the tab was closed during the call. ${call.outcome}`);
+  if (error instanceof Failure) return error;
+  console.error(error);
+  return new Failure("unsupported", `the browser refused: ${quote(messageOf(error))}. ${call.outcome}`);
+}

@@ -1,0 +1,273 @@
+// The content script in each frame: getting it there, and talking to it. Only tabs in use ever get one.
+
+import { api } from "../platform/api.js";
+import { platform } from "../platform/index.js";
+import { fire, on } from "./events.js";
+import { Failure, ignore, messageOf, quote } from "./failure.js";
+import { checkFrame, checkPage, unreadablePage } from "./rules.js";
+import { settings } from "./settings.js";
+import { saveTabs, tabInUse } from "./tabs.js";
+
+// The page gives up this much sooner than the background, so that its more exact error is the one seen.
+const MARGIN_MS = 30;
+const CONNECT_MS = 1000;
+const PAIR_MS = 1000;
+
+/** @typedef {import("./call.js").TabCall} TabCall @typedef {import("./tabs.js").Tab} Tab */
+
+/** The port to one document. */
+export class FrameLink {
+  /** A navigation has begun, so the next commit ends this document. */
+  leaving = false;
+  /** @type {Map<number, {resolve: (answer: any) => void, reject: (failure: Failure) => void}>} */
+  #pending = new Map();
+  #lastId = 0;
+
+  /** @param {Tab} tab @param {chrome.runtime.Port} port */
+  constructor(tab, port) {
+    this.tab = tab;
+    this.port = port;
+    this.frameId = port.sender?.frameId ?? 0;
+    /** A blank or srcdoc frame is judged by the origin that it inherited. */
+    const { url = "", origin = "null" } = port.sender ?? {};
+    this.url = /^(about|blob):/.test(url) && origin !== "null" ? origin : url;
+    /** Refs from here on were never seen in an answer, so the frame must forget them. */
+    this.confirmedRefs = tab.nextRef;
+    port.onMessage.addListener((message) => this.#receive(message));
+    port.onDisconnect.addListener(() => {
+      void api.runtime.lastError;
+      this.close();
+    });
+  }
+
+  /** @param {object} message */
+  post(message) {
+    try {
+      this.port.postMessage(message);
+    } catch {
+      this.close();
+    }
+  }
+
+  /** @param {object} message @returns {Promise<any>} */
+  request(message) {
+    return new Promise((resolve, reject) => {
+      this.#pending.set(++this.#lastId, { resolve, reject });
+      this.post({ id: this.#lastId, ...message });
+    });
+  }
+
+  close() {
+    if (this.tab.links.get(this.frameId) === this) this.tab.links.delete(this.frameId);
+    this.port.disconnect();
+    for (const { reject } of this.#pending.values()) reject(leftPage());
+    this.#pending.clear();
+    this.tab.changed();
+  }
+
+  /** @param {any} message */
+  async #receive({ id, event, data, question, ...answer }) {
+    if (event === undefined) {
+      this.#pending.get(id)?.resolve(answer);
+      this.#pending.delete(id);
+      return;
+    }
+    const [value] = await fire(`page:${event}`, data, this.tab, this.frameId);
+    if (question) this.post({ question, value });
+  }
+}
+
+function leftPage() {
+  const failure = new Failure("disconnected", "the page navigated during the call. Take a snapshot to see where it is.");
+  return Object.assign(failure, { navigated: true });
+}
+
+/** Where there is no debugger, hooks in the page stand in for it. @param {Tab} tab */
+export function needsHooks(tab) {
+  return tab.owner !== undefined && platform.whyNoDebugger(tab) !== undefined;
+}
+
+/** What content scripts know as `config`. @param {Tab} tab */
+export function pageConfig(tab) {
+  return {
+    cursor: settings.cursor,
+    hooks: needsHooks(tab),
+    dialogPolicy: tab.memo.dialogPolicy ?? { policy: settings.dialogPolicy, text: settings.promptText || undefined },
+    nextDialog: tab.memo.nextDialog,
+  };
+}
+
+/** @param {Tab} tab */
+export function shareConfig(tab) {
+  for (const link of tab.links.values()) link.post({ config: pageConfig(tab) });
+}
+
+/** @param {chrome.runtime.Port} port */
+export function acceptPort(port) {
+  const tab = tabInUse(port.sender?.tab?.id);
+  if (!tab) return port.disconnect();
+  const link = new FrameLink(tab, port);
+  tab.links.get(link.frameId)?.close();
+  tab.links.set(link.frameId, link);
+  link.post({ config: pageConfig(tab) });
+  if (link.frameId === 0) {
+    tab.witness = Number(port.name);
+    saveTabs();
+  }
+  tab.changed();
+  fire("connected", tab, link.frameId);
+}
+
+/** @type {WeakMap<Tab, Map<number, Promise<void>>>} Injections under way, so that a frame gets one at a time. */
+const injections = new WeakMap();
+/** @type {WeakSet<Tab>} */
+const hooked = new WeakSet();
+
+/** @param {Tab} tab @param {number} frameId @param {boolean} [anew] Its document is new since any injection under way. */
+function inject(tab, frameId, anew = false) {
+  const running = injections.get(tab) ?? new Map();
+  injections.set(tab, running);
+  if (anew || !running.has(frameId)) {
+    const where = { target: { tabId: tab.id, frameIds: [frameId] }, injectImmediately: true };
+    const content = api.scripting.executeScript({ ...where, files: ["/content.js"] });
+    const hooks = needsHooks(tab) && api.scripting.executeScript({ ...where, files: ["/hooks.js"], world: "MAIN" });
+    const done = Promise.all([content, hooks && hooks.catch(ignore)]).finally(() => {
+      if (running.get(frameId) === done) running.delete(frameId);
+    });
+    running.set(frameId, done);
+  }
+  return /** @type {Promise<void>} */ (running.get(frameId));
+}
+
+/** @param {string} url @param {number} frameId */
+function checkUrlOf(url, frameId) {
+  if (frameId === 0 && url !== "about:blank") checkPage(url);
+  else checkFrame(url);
+}
+
+/** Injects ahead of need, where the rules allow it. @param {Tab} tab @param {number} frameId @param {string} url */
+async function injectEarly(tab, frameId, url) {
+  checkUrlOf(url, frameId);
+  await inject(tab, frameId, true);
+}
+
+/** Puts the hooks into the frames that are already there, when the tab first needs them. @param {Tab} tab */
+export async function equip(tab) {
+  if (hooked.has(tab) === needsHooks(tab)) return;
+  if (!hooked.delete(tab)) hooked.add(tab);
+  shareConfig(tab);
+  if (!hooked.has(tab)) return;
+  const injected = (await framesOf(tab)).map(({ frameId, url }) => injectEarly(tab, frameId, url).catch(ignore));
+  // A stuck frame must not hold up the command.
+  await Promise.race([Promise.all(injected), new Promise((resolve) => setTimeout(resolve, CONNECT_MS))]);
+}
+
+/** @param {Tab} tab */
+export async function framesOf(tab) {
+  const frames = (await api.webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
+  return frames.filter((frame) => (frame.documentLifecycle ?? "active") === "active");
+}
+
+/** @param {Tab} tab @param {number} frameId @returns {Promise<FrameLink>} */
+async function connect(tab, frameId) {
+  const frame = await api.webNavigation.getFrame({ tabId: tab.id, frameId }).catch(ignore);
+  if (!frame && frameId !== 0) {
+    throw new Failure("not_found", `the tab has no frame ${frameId}. List them with \`tabs\`, action frames.`);
+  }
+  checkUrlOf(frame?.url || tab.url, frameId);
+  const navigation = tab.navigations.get(frameId);
+  const state = navigation?.state;
+  const refusal = await inject(tab, frameId).then(ignore, messageOf);
+  // The port can be announced just after the script has run.
+  const limit = Date.now() + (refusal ? 0 : CONNECT_MS);
+  while (!tab.links.has(frameId) && Date.now() < limit) await tab.nextChange(limit - Date.now());
+  const link = tab.links.get(frameId);
+  if (link) return link;
+  if (tab.navigations.get(frameId) !== navigation || navigation?.state !== state || state === "pending") {
+    await tab.nextChange(50);
+    throw leftPage();
+  }
+  if (state === "failed" || frame?.errorOccurred) {
+    throw new Failure("navigation_failed", "the browser shows its error page here. Navigate again or elsewhere.");
+  }
+  if (frame?.url === "about:blank" && frameId === 0) throw unreadablePage("the tab is blank");
+  throw unreadablePage(`the browser keeps extensions out of this page (${quote(refusal ?? "no answer")})`);
+}
+
+/**
+ * Runs a content operation in one frame.
+ * @param {TabCall} call @param {number} frameId @param {string} operation @param {object} [args]
+ * @param {{refs?: boolean}} [options] Operations that hand out refs must run one at a time in a tab.
+ * @returns {Promise<any>}
+ */
+export async function callFrame(call, frameId, operation, args = {}, { refs = true } = {}) {
+  const { tab } = call;
+  call.checkNoDialog();
+  const link = tab.links.get(frameId) ?? (await call.race(connect(tab, frameId)));
+  checkUrlOf(link.url, frameId);
+  call.check();
+  const deadline = call.deadline - MARGIN_MS;
+  const request = link.request({
+    operation,
+    args,
+    call: { id: call.id, session: call.session, deadline, patience: Math.min(call.patience, deadline) },
+    refs: refs ? { next: tab.nextRef, confirmed: link.confirmedRefs } : undefined,
+    action: call.action?.describe(),
+  });
+  const answer = await call.race(request).catch((error) => {
+    // A dialog only delays the operation; anything else withdraws it.
+    if (call.failure) link.post({ cancel: call.id });
+    throw error;
+  });
+  if (refs) {
+    link.confirmedRefs = answer.nextRef;
+    await tab.advanceRefs(answer.nextRef);
+  }
+  if (answer.page) {
+    tab.see(answer.page);
+    call.sawPage = true;
+  }
+  if (answer.error) throw Object.assign(new Failure(answer.error.code, answer.error.message), answer.error);
+  return answer.result;
+}
+
+/**
+ * Tells a frame which of its iframe elements has which frame id: each child posts a nonce to its parent window.
+ * @param {string} nonce @param {Tab} tab @param {number} parentId
+ * @returns {Promise<number[]>} The children that did; one that is stuck or closed to us does not.
+ */
+async function pairFrames(nonce, tab, parentId) {
+  const children = (await framesOf(tab)).filter((frame) => frame.parentFrameId === parentId);
+  /** @type {number[]} */
+  const announced = [];
+  const announcements = children.map(async ({ frameId }) => {
+    const link = tab.links.get(frameId) ?? (await connect(tab, frameId));
+    const call = { id: 0, deadline: Date.now() + PAIR_MS };
+    await link.request({ operation: "announceFrame", args: { nonce, frameId }, call });
+    announced.push(frameId);
+  });
+  await Promise.race([Promise.allSettled(announcements), new Promise((resolve) => setTimeout(resolve, PAIR_MS))]);
+  return announced;
+}
+
+on("page:pairFrames", pairFrames);
+on("page:sleep", (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms)));
+
+on("committed", (/** @type {Tab} */ tab, /** @type {number} */ frameId, /** @type {string} */ url) => {
+  const link = tab.links.get(frameId);
+  if (link?.leaving) link.close();
+  if (tab.owner && (frameId === 0 || needsHooks(tab))) injectEarly(tab, frameId, url).catch(ignore);
+});
+
+on("released", (/** @type {Tab} */ tab) => {
+  hooked.delete(tab);
+  for (const link of tab.links.values()) link.close();
+});
+
+on("restored", (/** @type {Tab} */ tab) => {
+  if (tab.owner && !platform.capabilities.includes("trustedInput")) equip(tab).catch(ignore);
+});
+
+on("detached", (/** @type {Tab} */ tab) => {
+  if (tab.owner) equip(tab).catch(ignore);
+});

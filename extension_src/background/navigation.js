@@ -1,0 +1,228 @@
+// Follows each frame's navigation from its start to its outcome, from the browser's own events.
+
+import { api } from "../platform/api.js";
+import { fire } from "./events.js";
+import { Failure, failedWith, quote } from "./failure.js";
+import { callFrame } from "./frames.js";
+import { checkFrame, isConcealed } from "./rules.js";
+import { tabInUse } from "./tabs.js";
+
+// The two APIs report one failure in either order, and a navigation that replaces another aborts it first.
+const VERDICT_MS = 60;
+const QUIET_NETWORK_MS = 500;
+const ABORTED = /ERR_ABORTED|NS_BINDING_ABORTED|NS_BINDING_CANCELLED|2152398850/;
+
+/**
+ * @typedef {import("./call.js").TabCall} TabCall
+ * @typedef {import("./tabs.js").Tab} Tab
+ * @typedef {object} Navigation
+ * @property {number} frameId
+ * @property {string} url
+ * @property {"pending" | "committed" | "sameDocument" | "noContent" | "download" | "aborted" | "failed"} state
+ * @property {string} [requestId]
+ * @property {number} [status]
+ * @property {string} [error]
+ * @property {boolean} [reported] A result has told of it.
+ */
+
+/** @param {(listener: (details: any) => void) => void} listen @param {(tab: Tab, details: any) => void} handle */
+function inTabsInUse(listen, handle) {
+  listen((details) => {
+    const tab = tabInUse(details.tabId);
+    if (!tab || details.documentLifecycle === "prerender") return;
+    handle(tab, details);
+    tab.changed();
+  });
+}
+
+export function followNavigations() {
+  const { webNavigation, webRequest } = api;
+  /** @type {chrome.webRequest.RequestFilter} */
+  const documents = { urls: ["<all_urls>"], types: ["main_frame", "sub_frame"] };
+  inTabsInUse((listener) => webNavigation.onBeforeNavigate.addListener(listener), begin);
+  inTabsInUse((listener) => webNavigation.onCommitted.addListener(listener), commit);
+  inTabsInUse((listener) => webNavigation.onErrorOccurred.addListener(listener), stumble);
+  inTabsInUse((listener) => webNavigation.onReferenceFragmentUpdated.addListener(listener), moveWithin);
+  inTabsInUse((listener) => webNavigation.onHistoryStateUpdated.addListener(listener), moveWithin);
+  inTabsInUse((listener) => webRequest.onBeforeRequest.addListener(listener, documents), request);
+  inTabsInUse((listener) => webRequest.onHeadersReceived.addListener(listener, documents), respond);
+  inTabsInUse((listener) => webRequest.onErrorOccurred.addListener(listener, documents), stumble);
+}
+
+/** @param {string} url */
+const withoutHash = (url) => url.split("#")[0];
+
+/** @param {Tab} tab @param {{frameId: number, url: string}} details @returns {Navigation} */
+function begin(tab, { frameId, url }) {
+  const link = tab.links.get(frameId);
+  if (link) link.leaving = true;
+  const current = tab.navigations.get(frameId);
+  if (current?.state === "pending" && withoutHash(current.url) === withoutHash(url)) return current;
+  /** @type {Navigation} */
+  const navigation = { frameId, url, state: "pending" };
+  tab.navigations.set(frameId, navigation);
+  return navigation;
+}
+
+/** @param {Tab} tab @param {{frameId: number, url: string, requestId: string}} details */
+function request(tab, details) {
+  const current = tab.navigations.get(details.frameId);
+  const navigation = current?.requestId === details.requestId ? current : begin(tab, details);
+  Object.assign(navigation, { url: details.url, requestId: details.requestId, status: undefined, error: undefined });
+}
+
+/** @param {Tab} tab @param {{frameId: number, requestId: string, statusCode: number}} details */
+function respond(tab, { frameId, requestId, statusCode }) {
+  const navigation = tab.navigations.get(frameId);
+  if (navigation?.requestId !== requestId) return;
+  navigation.status = statusCode === 304 ? 200 : statusCode;
+  if (statusCode === 204 || statusCode === 205) conclude(tab, navigation, "noContent");
+}
+
+/** @param {Tab} tab @param {{frameId: number, url: string}} details */
+function commit(tab, { frameId, url }) {
+  const current = tab.navigations.get(frameId);
+  if (/^about:(neterror|certerror|blocked|httpsonlyerror)/.test(url)) return;
+  // Firefox announces the blank document with which a new tab or frame starts, even while its page is loading.
+  if (url === "about:blank" && current?.state === "pending" && current.url !== url) return;
+  /** @type {Navigation} */
+  const navigation = current?.state === "pending" ? current : { frameId, url, state: "pending" };
+  Object.assign(navigation, { url, state: "committed" });
+  if (frameId === 0) {
+    tab.navigations.clear();
+    tab.requests.clear();
+    tab.crashed = tab.discarded = false;
+    tab.see({ url });
+    announce(tab, navigation);
+  }
+  tab.navigations.set(frameId, navigation);
+  fire("committed", tab, frameId, url);
+}
+
+/** @param {Tab} tab @param {{frameId: number, url: string}} details */
+function moveWithin(tab, { frameId, url }) {
+  const current = tab.navigations.get(frameId);
+  if (frameId === 0) tab.url = url;
+  // Pages rewrite their history entry while a real navigation is pending, and just after one.
+  if (current?.state === "pending" && (current.requestId || current.url !== url)) return;
+  if (current?.state === "pending") conclude(tab, current, "sameDocument");
+  else if (current?.state === "committed" && tab.calls.size && !current.reported) return;
+  else tab.navigations.set(frameId, { frameId, url, state: "sameDocument" });
+}
+
+/** @param {Tab} tab @param {{frameId: number, url: string, error: string, requestId?: string}} details */
+function stumble(tab, { frameId, url, error, requestId }) {
+  const navigation = tab.navigations.get(frameId);
+  if (navigation?.state !== "pending") return;
+  if (requestId) {
+    if (navigation.requestId !== requestId) return;
+    navigation.error = error;
+  } else if (ABORTED.test(error) && !navigation.status) {
+    // This may be the end of the previous load; the request's own error tells.
+    if (navigation.requestId || withoutHash(url) !== withoutHash(navigation.url)) return;
+  }
+  const expected = navigation.requestId;
+  setTimeout(() => {
+    if (navigation.state !== "pending" || navigation.requestId !== expected) return;
+    navigation.error ??= error;
+    // A response that arrives and then leaves the page in place has become a download.
+    const stayed = navigation.status && navigation.status < 300 ? "download" : "aborted";
+    conclude(tab, navigation, ABORTED.test(navigation.error) || isHandedOver(navigation.error) ? stayed : "failed");
+    tab.changed();
+  }, VERDICT_MS);
+}
+
+/** Firefox's codes for a load that it passed to the download manager. @param {string} error */
+function isHandedOver(error) {
+  return /NS_BINDING_RETARGETED|2152398852|2153578528/.test(error);
+}
+
+/** @param {Tab} tab @param {Navigation} navigation @param {Navigation["state"]} state */
+function conclude(tab, navigation, state) {
+  navigation.state = state;
+  const link = tab.links.get(navigation.frameId);
+  if (link && state !== "failed") link.leaving = false;
+}
+
+/** Puts the navigation into the tab's next result, in place of any earlier one. @param {Tab} tab @param {Navigation} navigation */
+export function announce(tab, { frameId, url, status }) {
+  withdrawAnnouncement(tab);
+  if (!isConcealed(url)) tab.notify({ kind: "navigation", frameId, url, status });
+}
+
+/** @param {Tab} tab */
+export function withdrawAnnouncement(tab) {
+  tab.notices = tab.notices.filter((notice) => notice.kind !== "navigation");
+}
+
+/**
+ * Waits for the outcome of a frame's latest navigation, and for a new page to reach `state`.
+ * Without one it waits for domcontentloaded, but only for so long: some loads never end.
+ * @param {TabCall} call @param {number} frameId @param {string} [state]
+ * @returns {Promise<Navigation>}
+ */
+export async function finishNavigation(call, frameId, state) {
+  const { tab } = call;
+  for (;;) {
+    const latest = () => /** @type {Navigation} */ (tab.navigations.get(frameId) ?? tab.navigations.get(0));
+    if (!(await call.until(() => latest().state !== "pending", call.deadline - Date.now() - 20))) {
+      const remedy = "It is still loading: `wait` for it, or stop it with `navigate`.";
+      throw new Failure("timeout", `${describeUrl(latest().url)} has not answered yet. ${remedy}`);
+    }
+    const navigation = latest();
+    const { url, error, status } = navigation;
+    if (navigation.state === "failed") {
+      checkFrame(url);
+      const reason = `${error}${status ? `, HTTP ${status}` : ""}`;
+      throw new Failure("navigation_failed", `${describeUrl(url)} did not load (${reason}). Check the address and the server.`);
+    }
+    if (navigation.state === "noContent") tab.notify({ kind: "stayed", url, status });
+    if (navigation.state !== "committed" || url === "about:blank") return navigation;
+    checkFrame(url);
+    if (state === "commit") return navigation;
+    try {
+      await untilLoadState(call, state, navigation.frameId);
+    } finally {
+      navigation.reported = true;
+    }
+    // The page may have sent itself on while it loaded.
+    if (latest() === navigation || latest().state === "sameDocument") return navigation;
+  }
+}
+
+/** @param {string} url */
+function describeUrl(url) {
+  return isConcealed(url) ? "the page" : quote(url.slice(0, 300));
+}
+
+/** @param {TabCall} call @param {string} [state] @param {number} [frameId] */
+export async function untilLoadState(call, state, frameId = 0) {
+  const { tab } = call;
+  for (let reached = false; !reached; ) {
+    await call.until(() => tab.navigations.get(frameId)?.state !== "pending", state ? undefined : 0);
+    try {
+      const args = { state: state === "networkidle" ? "load" : (state ?? "domcontentloaded"), lenient: !state };
+      if (!(await callFrame(call, frameId, "reachLoadState", args, { refs: false }))) {
+        tab.note("the page is still loading; this is what has arrived so far");
+      }
+      reached = true;
+    } catch (error) {
+      if (!failedWith(error, "disconnected") || !error.navigated) throw error;
+    }
+  }
+  while (state === "networkidle") {
+    if (!(await call.until(() => tab.requests.size === 0, call.deadline - Date.now() - 20))) {
+      throw new Failure("timeout", `the page still has ${tab.requests.size} requests in flight. Wait for its text instead.`);
+    }
+    if (!(await call.until(() => tab.requests.size > 0, QUIET_NETWORK_MS))) return;
+  }
+}
+
+/** Reloading revives a discarded tab without selecting it. @param {TabCall} call */
+export async function wakeDiscarded(call) {
+  const { tab } = call;
+  await api.tabs.reload(tab.id);
+  await call.until(() => !tab.discarded || tab.navigations.get(0)?.state === "failed");
+  tab.note("the browser had unloaded this tab, so it was loaded again");
+  await finishNavigation(call, 0);
+}

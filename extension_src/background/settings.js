@@ -1,0 +1,53 @@
+// The person's settings. Only the popup writes them; no command does.
+
+import { api } from "../platform/api.js";
+import { fire } from "./events.js";
+
+const DEFAULTS = {
+  version: 1,
+  enabled: true,
+  paused: false,
+  profileName: "",
+  /** @type {string[]} */ allowedSites: [],
+  /** @type {string[]} */ blockedSites: [],
+  allowFiles: false,
+  allowPrivate: false,
+  idleHours: 4,
+  trustedInput: true,
+  keepDebugger: false,
+  /** @type {"ask" | "accept" | "dismiss"} */ dialogPolicy: "ask",
+  promptText: "",
+  switchToNewTabs: false,
+  cursor: true,
+  // For pairing by hand; unset, the build's own pairing is used.
+  port: 0,
+  token: "",
+};
+
+/** @typedef {typeof DEFAULTS} Settings */
+
+/** Always current once `loadSettings` has finished. @type {Settings} */
+export const settings = { ...DEFAULTS };
+
+export async function loadSettings() {
+  api.storage.local.onChanged.addListener((changes) => {
+    if (!changes.settings) return;
+    const before = { ...settings };
+    Object.assign(settings, DEFAULTS, changes.settings.newValue);
+    const keys = /** @type {(keyof Settings)[]} */ (Object.keys(DEFAULTS));
+    fire(
+      "settings",
+      keys.filter((key) => String(before[key]) !== String(settings[key])),
+    );
+    fire("changed");
+  });
+  Object.assign(settings, (await api.storage.local.get("settings")).settings);
+}
+
+/** Keeps the keys that this version does not know. @param {Partial<Settings>} change */
+export function saveSettings(change) {
+  return navigator.locks.request("settings", async () => {
+    const stored = (await api.storage.local.get("settings")).settings ?? {};
+    await api.storage.local.set({ settings: { version: DEFAULTS.version, ...stored, ...change } });
+  });
+}

@@ -1,0 +1,49 @@
+// Keeps the tab records for as long as this run of the browser lasts, and no longer.
+// storage.session does that, except that reloading the extension clears it. So a copy is in storage.local,
+// and is believed only if a tab still shows the very document that the copy names.
+
+import { api } from "../platform/api.js";
+
+const WITNESS_MS = 1500;
+
+/** @typedef {{run: string, tabs: ReturnType<import("./tabs.js").Tab["toJSON"]>[]}} Records */
+
+/** @type {Promise<unknown> | undefined} */
+let queued;
+
+/** Changes made in one turn share one write. @param {() => Records} current */
+export function saveRecords(current) {
+  queued ??= Promise.resolve().then(() => {
+    queued = undefined;
+    const records = JSON.parse(JSON.stringify(current()));
+    // Page text stays off the disk.
+    const copy = { ...records, tabs: records.tabs.map((/** @type {object} */ tab) => ({ ...tab, dialog: undefined })) };
+    return Promise.all([api.storage.session.set({ records }), api.storage.local.set({ records: copy })]);
+  });
+  return queued;
+}
+
+/** @returns {Promise<Records>} */
+export async function loadRecords() {
+  const kept = /** @type {Records | undefined} */ ((await api.storage.session.get("records")).records);
+  if (kept) return kept;
+  const copy = /** @type {Records | undefined} */ ((await api.storage.local.get("records")).records);
+  return copy && (await isSameRun(copy)) ? copy : { run: crypto.randomUUID(), tabs: [] };
+}
+
+/** @param {Records} records */
+function isSameRun({ tabs }) {
+  const testimonies = tabs
+    .filter((tab) => tab.witness)
+    .map(async ({ id, witness }) => {
+      const [{ result }] = await api.scripting.executeScript({
+        target: { tabId: id },
+        func: () => performance.timeOrigin,
+        injectImmediately: true,
+      });
+      if (result !== witness) throw new Error("another document");
+      return true;
+    });
+  const silence = new Promise((resolve) => setTimeout(resolve, WITNESS_MS, false));
+  return Promise.race([Promise.any(testimonies).catch(() => false), silence]);
+}

@@ -1,0 +1,105 @@
+// This frame's part in an action: watching what it changes, and noticing what it sets off.
+
+const LINGER_MS = 30;
+
+/**
+ * @typedef {object} PageAction
+ * @property {number} id
+ * @property {ReturnType<typeof watchChanges> | undefined} watch
+ * @property {Set<string>} expected Kinds of notice that the background should wait for.
+ * @property {string[]} notes
+ * @property {AbortController} listening
+ * @property {string} lastChanges
+ */
+
+/** @type {PageAction | undefined} */
+let pageAction;
+
+/** Call just before acting, once the target is in view; `actionable` does. Later calls change nothing. @param {PageCall} call */
+function beginAction(call) {
+  if (!call.action || pageAction?.id === call.action.id) return;
+  endAction();
+  const listening = new AbortController();
+  const watch = call.action.quiet ? undefined : watchChanges();
+  pageAction = { id: call.action.id, watch, expected: new Set(), notes: [], listening, lastChanges: "null" };
+  const options = { capture: true, signal: listening.signal };
+  for (const type of ["click", "auxclick"]) addEventListener(type, (event) => afterPage(event, followLink), options);
+  addEventListener("submit", (event) => afterPage(event, followSubmission), options);
+  emit("began", call.action.id);
+}
+
+/**
+ * Tells the background that input is reaching the target. Call it just before dispatching DOM events, or on
+ * seeing a trusted one: a dialog or a navigation that cuts the operation short is then its effect, not a failure.
+ * @param {PageCall} call
+ */
+function noteArrival(call) {
+  emit("arrived", call.action?.id);
+}
+
+/** A remark for the action's result. Quote any page text in it. @param {string} text */
+function noteForAction(text) {
+  pageAction?.notes.push(text);
+}
+
+/** @param {"navigation" | "tab" | "download"} kind */
+function expectFromAction(kind) {
+  pageAction?.expected.add(kind);
+}
+
+/** @param {number} [id] */
+function endAction(id) {
+  if (!pageAction || (id !== undefined && pageAction.id !== id)) return;
+  pageAction.watch?.stop();
+  pageAction.listening.abort();
+  pageAction = undefined;
+}
+
+onRelease(endAction);
+
+/**
+ * Runs `then` once the page's listeners have all had the event, just before its default action.
+ * @template {Event} E @param {E} event Being captured at the window. @param {(event: E) => void} then
+ */
+function afterPage(event, then) {
+  const listening = new AbortController();
+  for (const node of event.composedPath()) {
+    const last = (/** @type {Event} */ seen) => {
+      if (seen !== event || !(event.cancelBubble || node === window)) return;
+      listening.abort();
+      if (!event.defaultPrevented) then(event);
+    };
+    EventTarget.prototype.addEventListener.call(node, event.type, last, { signal: listening.signal });
+  }
+  nextTask().then(() => listening.abort());
+}
+
+operations.settle = async ({ linger }) => {
+  const action = pageAction;
+  // Two turns: frameworks render in a task that the handler queued, and their effects in the next.
+  await nextTask();
+  await nextTask();
+  let changes = action?.watch?.changes() ?? null;
+  if (action && linger && JSON.stringify(changes) === action.lastChanges) {
+    await nextMutation(LINGER_MS);
+    changes = action.watch?.changes() ?? null;
+  }
+  if (!action) return { changes, expected: [], notes: [] };
+  action.lastChanges = JSON.stringify(changes);
+  const expected = [...action.expected];
+  action.expected.clear();
+  return { changes, expected, notes: action.notes.splice(0) };
+};
+
+/** @param {number} ms @returns {Promise<void>} */
+function nextMutation(ms) {
+  return new Promise((resolve) => {
+    const done = () => {
+      observer.disconnect();
+      resolve();
+    };
+    const observer = new MutationObserver(done);
+    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    sleep(ms).then(done);
+  });
+}

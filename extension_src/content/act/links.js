@@ -1,0 +1,55 @@
+// Links and forms that an action activates. Left to the browser, a new tab would take the person's selection
+// (Chrome) or be stopped as a popup (synthetic clicks), so the background opens it instead.
+
+/** @param {string | null} own */
+function browsingTarget(own) {
+  return own ?? document.querySelector("base[target]")?.getAttribute("target") ?? "";
+}
+
+/** @param {string} target */
+function opensNewTab(target) {
+  if (["", "_self", "_top", "_parent"].includes(target.toLowerCase())) return false;
+  // Any other name may belong to a frame, which only the browser can look up.
+  return target.toLowerCase() === "_blank" || (window === window.top && window.length === 0 && target !== window.name);
+}
+
+/** @param {string} url */
+function openInNewTab(url) {
+  expectFromAction("tab");
+  emit("openTab", url);
+}
+
+/** @param {Event} event */
+function followLink(event) {
+  const { button, ctrlKey, metaKey, shiftKey, clientX, clientY } = /** @type {MouseEvent} */ (event);
+  /** @type {Node | null} */
+  let link = /** @type {Node} */ (event.composedPath()[0]);
+  // A closed shadow root hides the rest of the path.
+  if (link instanceof Element && shadowRootOf(link)) link = deepElementFromPoint(clientX, clientY) ?? link;
+  while (link && !(link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement)) link = flatParent(link);
+  if (!link?.href || button === 2) return;
+  if (link.hasAttribute("download")) return expectFromAction("download");
+  if (!/^(https?|file):/.test(link.href)) return;
+  const target = browsingTarget(link.getAttribute("target"));
+  if (button === 1 || ctrlKey || metaKey || shiftKey || opensNewTab(target)) {
+    // A tab of ours has no `opener`, which these ask for.
+    const wantsOpener = link.relList.contains("opener") || (opensNewTab(target) && target.toLowerCase() !== "_blank");
+    if (wantsOpener && event.isTrusted) return expectFromAction("tab");
+    event.preventDefault();
+    openInNewTab(link.href);
+  } else if (!link.href.includes("#") || link.href.split("#")[0] !== location.href.split("#")[0]) {
+    if (target === "" || target.startsWith("_")) expectFromAction("navigation");
+  }
+}
+
+/** @param {Event} event */
+function followSubmission(event) {
+  const { submitter, target: form } = /** @type {SubmitEvent} */ (event);
+  if (!(form instanceof HTMLFormElement)) return;
+  const setting = (/** @type {string} */ name) =>
+    submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
+  if (setting("method")?.toLowerCase() === "dialog" || setting("action")?.startsWith("javascript:")) return;
+  const target = browsingTarget(setting("target"));
+  if (opensNewTab(target)) expectFromAction("tab");
+  else if (target === "" || target.startsWith("_")) expectFromAction("navigation");
+}

@@ -1,0 +1,52 @@
+// Whether a target is moving. Most are plainly not, and those cost no wait.
+
+const SAMPLE_MS = 34;
+const MOVING_PROPERTY = /transform|translate|scale|rotate|left|top|right|bottom|inset|margin|width|height|offset-|grid|flex/i;
+const COSMETIC_PROPERTY = /color|radius|^(offset|computedOffset)$/i;
+// How scripts animate.
+const POSITIONED_INLINE = /(^|;)\s*(transform|translate|left|top|right|bottom|inset|margin-(left|top))\s*:/;
+
+/** @type {WeakMap<Animation, number>} */
+const animationsFirstSeen = new WeakMap();
+
+/** @param {Element} element */
+function stillMoving(element) {
+  return new Failure("moving", `${describe(element)} keeps moving, so nothing was done. Try again when it is still.`);
+}
+
+/** Throws while it moves. Returns a promise only when it has to watch in order to tell. @param {Element} element */
+function checkStill(element) {
+  let suspect = false;
+  for (const animation of document.getAnimations()) {
+    const effect = /** @type {KeyframeEffect} */ (animation.effect);
+    if (animation.playState !== "running" || animation.timeline !== document.timeline || effect.pseudoElement) continue;
+    if (!effect.target || !flatContains(effect.target, element) || !movesThings(effect)) continue;
+    const length = Number(effect.getComputedTiming().endTime) / Math.abs(animation.playbackRate);
+    if (!animationsFirstSeen.has(animation)) animationsFirstSeen.set(animation, performance.now());
+    const start = Number(animation.startTime ?? animationsFirstSeen.get(animation));
+    if (!Number.isFinite(length)) suspect = true;
+    else if (performance.now() < start + length) throw stillMoving(element);
+    // A background tab may not draw the frame that would end it.
+    else animation.finish();
+  }
+  for (let node = /** @type {Node | null} */ (element); node && !suspect; node = flatParent(node)) {
+    suspect = node instanceof Element && POSITIONED_INLINE.test(Element.prototype.getAttribute.call(node, "style") ?? "");
+  }
+  return suspect ? watchForMovement(element) : undefined;
+}
+
+/** @param {KeyframeEffect} effect */
+function movesThings(effect) {
+  const properties = effect.getKeyframes().flatMap((frame) => Object.keys(frame));
+  return properties.some((name) => MOVING_PROPERTY.test(name) && !COSMETIC_PROPERTY.test(name));
+}
+
+/** Compares middles, so that a button which only pulses counts as still. @param {Element} element */
+async function watchForMovement(element) {
+  const before = boxOf(element);
+  await sleep(SAMPLE_MS);
+  const after = boxOf(element);
+  const across = before.left + before.right - after.left - after.right;
+  const down = before.top + before.bottom - after.top - after.bottom;
+  if (Math.hypot(across, down) > 0.5) throw stillMoving(element);
+}

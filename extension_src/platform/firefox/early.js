@@ -1,0 +1,68 @@
+// Gets the hooks into an owned tab's documents before their first inline script: Firefox cannot answer a
+// native dialog, and keeps no console log for us. A registered script is the only thing that is early enough.
+
+import { on } from "../../background/events.js";
+import { ignore } from "../../background/failure.js";
+import { needsHooks, pageConfig } from "../../background/frames.js";
+import { isConcealed } from "../../background/rules.js";
+
+// Registrations match URLs, not tabs, so each lasts only from the response to its document.
+const UNUSED_MS = 3000;
+
+/** @typedef {import("../../background/tabs.js").Tab} Tab */
+
+/** @type {Map<Tab, (details: browser.webRequest._OnHeadersReceivedDetails) => Promise<{}>>} */
+const listeners = new Map();
+/** @type {Map<string, () => void>} By tab and frame. */
+const withdrawals = new Map();
+
+/** @param {Tab} tab @param {browser.webRequest._OnHeadersReceivedDetails} details */
+async function register(tab, { url, frameId, statusCode }) {
+  if (!needsHooks(tab) || isConcealed(url) || [301, 302, 303, 307, 308].includes(statusCode)) return {};
+  const where = {
+    matches: ["<all_urls>"],
+    includeGlobs: [url.split("#")[0], `${url.split("#")[0]}#*`],
+    allFrames: frameId !== 0,
+    runAt: /** @type {const} */ ("document_start"),
+  };
+  const config = `globalThis.browserBridgeScope.configure(${JSON.stringify(pageConfig(tab))})`;
+  const scripts = await Promise.all([
+    browser.contentScripts.register({ ...where, js: [{ file: "/content.js" }, { code: config }] }),
+    browser.contentScripts.register({ ...where, js: [{ file: "/hooks.js" }], world: "MAIN" }),
+  ]);
+  const key = `${tab.id}:${frameId}`;
+  const withdraw = () => {
+    clearTimeout(timer);
+    withdrawals.delete(key);
+    for (const script of scripts) script.unregister().catch(ignore);
+  };
+  const timer = setTimeout(withdraw, UNUSED_MS);
+  withdrawals.get(key)?.();
+  withdrawals.set(key, withdraw);
+  return {};
+}
+
+/** @param {Tab} tab */
+function watch(tab) {
+  if (!tab.owner || listeners.has(tab)) return;
+  const listener = (/** @type {browser.webRequest._OnHeadersReceivedDetails} */ details) => register(tab, details);
+  listeners.set(tab, listener);
+  /** @type {browser.webRequest.RequestFilter} */
+  const filter = { urls: ["<all_urls>"], types: ["main_frame", "sub_frame"], tabId: tab.id };
+  browser.webRequest.onHeadersReceived.addListener(listener, filter, ["blocking"]);
+}
+
+/** @param {Tab} tab */
+function unwatch(tab) {
+  const listener = listeners.get(tab);
+  if (listener) browser.webRequest.onHeadersReceived.removeListener(listener);
+  listeners.delete(tab);
+}
+
+export function injectEarly() {
+  on("claimed", watch);
+  on("restored", watch);
+  on("released", unwatch);
+  on("removed", unwatch);
+  on("connected", (/** @type {Tab} */ tab, /** @type {number} */ frameId) => withdrawals.get(`${tab.id}:${frameId}`)?.());
+}

@@ -1,0 +1,28 @@
+// Everything in which the browsers differ is behind this interface; the rest asks for a capability.
+
+import { chromePlatform } from "./chrome/index.js";
+import { firefoxPlatform } from "./firefox/index.js";
+
+/**
+ * @typedef {import("../background/call.js").TabCall} TabCall
+ * @typedef {import("../background/tabs.js").Tab} Tab
+ * @typedef {{x: number, y: number, width: number, height: number}} Box
+ * @typedef {{clip?: Box, scale: number, ratio: number, format: "jpeg" | "png", quality: number}} Shot
+ *   `clip` is in CSS pixels of the document, and the viewport without it; `ratio` is the page's devicePixelRatio.
+ *
+ * @typedef {object} Platform
+ * @property {"chrome" | "firefox"} family
+ * @property {string[]} capabilities
+ * @property {() => Promise<{name: string, version: string}>} identify
+ * @property {() => void} start Registers listeners; runs before the first await.
+ * @property {(call: TabCall) => Promise<void>} prepare Gets an owned tab ready for a command.
+ * @property {(tab: Tab) => string | undefined} whyNoDebugger Undefined while the debugger is attached.
+ * @property {(tab: Tab, method: string, params?: object, sessionId?: string) => Promise<any>} cdp
+ * @property {(call: TabCall, frameId: number, source: string, handle?: string) => Promise<any>} runInPage
+ *   Calls the function `source` in the main world, with the element that the content script holds as `handle`.
+ * @property {(call: TabCall, shot: Shot) => Promise<string>} capture Base64.
+ * @property {(call: TabCall, delta: 1 | -1) => Promise<boolean>} traverse False when there is known to be no such entry.
+ */
+
+/** @type {Platform} */
+export const platform = location.protocol === "moz-extension:" ? firefoxPlatform() : chromePlatform();

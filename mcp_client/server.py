@@ -1,0 +1,86 @@
+"""The stdio MCP server. It lists tools by itself and passes each call to a session."""
+
+import asyncio
+import gc
+import itertools
+from typing import Any
+
+import mcp_types as types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from bridge import limits
+from bridge.errors import BridgeError
+from bridge.reply import Reply, to_json
+from bridge.settings import ToolSet
+from bridge.tools.registry import PREFIX
+from bridge.version import VERSION
+from mcp_client import toolsets
+from mcp_client.conversations import Conversations
+
+PROGRESS_SECONDS = 2
+
+Context = ServerRequestContext[Any, Any]
+
+
+def serve(tool_set: ToolSet, conversations: bool = False) -> None:
+    asyncio.run(_serve(tool_set, Conversations(conversations)))
+
+
+async def _serve(tool_set: ToolSet, conversations: Conversations) -> None:
+    async def list_tools(_context: Context, _params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in toolsets.tools_of(tool_set)])
+
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        wants_progress = (context.meta or {}).get("progress_token") is not None
+        progress = asyncio.create_task(_report_progress(context)) if wants_progress else None
+        try:
+            reply = _within_limit(await answer(context, params.name.removeprefix(PREFIX), dict(params.arguments or {})))
+        except BridgeError as error:
+            reply = Reply.of_error(error)
+        finally:
+            if progress:
+                progress.cancel()
+        return types.CallToolResult.model_validate(reply.to_wire())
+
+    async def answer(context: Context, name: str, arguments: dict[str, Any]) -> Reply:
+        host = context.session.client_params
+        client = conversations.client_for(arguments, host.client_info.name if host else "")
+        if name == toolsets.HELP.name:
+            return toolsets.help_text(arguments)
+        if name == toolsets.DISPATCH.name:
+            name, arguments = toolsets.undispatch(arguments)
+        return await client.call(name, arguments)
+
+    server: Server[Any] = Server(
+        "browser-bridge",
+        version=VERSION,
+        instructions=toolsets.instructions(tool_set),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+    # The imports live as long as the process, so no collection needs to look at them again.
+    gc.freeze()
+    try:
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+    finally:
+        await conversations.close()
+
+
+async def _report_progress(context: Context) -> None:
+    for beat in itertools.count(1):
+        await asyncio.sleep(PROGRESS_SECONDS)
+        seconds = beat * PROGRESS_SECONDS
+        await context.session.report_progress(seconds, message=f"working for {seconds} s")
+
+
+def _within_limit(reply: Reply) -> Reply:
+    texts = [part.get("text") or part.get("data", "") for part in reply.content]
+    # A character takes at most six bytes of JSON, so most replies need no counting.
+    if sum(map(len, texts)) * 6 > limits.RESULT_BYTES and len(to_json(texts).encode()) > limits.RESULT_BYTES:
+        raise BridgeError(
+            "too_large", "the call ran, but its result is more than MCP hosts accept. Ask for less with `maxChars`."
+        )
+    return reply
