@@ -124,3 +124,26 @@ function inspectElements(elements, request) {
     return items;
   });
 }
+
+/** Like `targetElement`, for any number of matches. @param {Target | undefined} target @returns {Element[]} */
+function targetElements(target) {
+  if (!target) return [document.documentElement];
+  if (target.ref !== undefined) return [targetElement(target)];
+  const matches = target.locator ? findByLocator(target.locator) : findAll(target);
+  const mayBeInFrame = target.selector === undefined && !target.locator && target.frameId === undefined;
+  if (!matches.length && mayBeInFrame && window.length) throw new Failure("elsewhere", "");
+  return matches;
+}
+
+operations.inspect = (/** @type {Inspection & {target?: Target}} */ request) => {
+  const elements = targetElements(request.target);
+  return { count: elements.length, items: inspectElements(elements, request) };
+};
+
+/** For the background to strike out of the browser's own accessibility tree. They go no further. */
+operations.secretValues = () =>
+  whileReading(() => {
+    const fields = /** @type {HTMLInputElement[]} */ (queryDeep(document, "input, textarea"));
+    const values = fields.filter((field) => field.value && isSecret(field)).map((field) => field.value);
+    return [...values, ...copiedSecrets()];
+  });

@@ -142,7 +142,7 @@ function markedMainContent() {
   return others.length ? undefined : main;
 }
 
-operations.renderedHtml = async (/** @type {{target?: any, main: boolean}} */ { target, main }) => {
+operations.renderedHtml = async (/** @type {{target?: Target, main: boolean}} */ { target, main }) => {
   const scope = target ? targetElement(target) : undefined;
   const { pieces, marked } = whileReading(() => {
     noteSecretsIn(document);

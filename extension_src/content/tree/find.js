@@ -44,7 +44,7 @@ function findBySelector(selector) {
   /** @type {SearchScope[]} */
   let scopes = [document];
   for (const [index, step] of steps.entries()) {
-    const frames = scopes.filter((scope) => isElementNode(scope) && /^i?frame$/.test(safeDom.tag(scope)));
+    const frames = scopes.filter((scope) => isElementNode(scope) && isFrameElement(scope));
     if (frames.length && scopes.length > 1) {
       throw new Failure(
         "ambiguous_target",

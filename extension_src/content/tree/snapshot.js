@@ -15,6 +15,12 @@ let latestWalk = 0;
 /** What each session last saw. @type {Map<string, ChangeWatch>} */
 const snapshotBaselines = new Map();
 
+onRelease(() => {
+  for (const baseline of snapshotBaselines.values()) baseline.stop();
+  snapshotBaselines.clear();
+  unfinishedWalks.clear();
+});
+
 function viewFirstWalker() {
   if (scrollY < 1 && hasFewerElements(SMALL_PAGE_ELEMENTS)) {
     const plain = modalFirstWalker(wholeDocument).advance(SHORT_PAGE_LINES, SHORT_PAGE_LINES * STEPS_PER_LINE);
@@ -29,13 +35,6 @@ function viewFirstWalker() {
 
 /** @param {string} session @param {ChangeWatch} watch */
 function keepBaseline(session, watch) {
-  if (!snapshotBaselines.size) {
-    onRelease(() => {
-      for (const baseline of snapshotBaselines.values()) baseline.stop();
-      snapshotBaselines.clear();
-      unfinishedWalks.clear();
-    });
-  }
   snapshotBaselines.get(session)?.stop();
   snapshotBaselines.delete(session);
   snapshotBaselines.set(session, watch);
@@ -72,7 +71,7 @@ async function snapshotBatch(walk, output) {
   return { parts, walk: printer.done ? null : walk, document: documentToken };
 }
 
-/** @typedef {{target?: any, find?: string, mode: string, chars: number, place?: FramePlace, baseline: boolean}} SnapshotRequest */
+/** @typedef {{target?: Target, find?: string, mode: string, chars: number, place?: FramePlace, baseline: boolean}} SnapshotRequest */
 
 /** @param {SnapshotRequest} request */
 function startSnapshot({ target, find, mode, place }) {
@@ -143,4 +142,4 @@ operations.snapshotChanges = async (_, call) => {
   return { changes, frames, document: documentToken };
 };
 
-operations.documentToken = async () => documentToken;
+operations.documentToken = () => documentToken;

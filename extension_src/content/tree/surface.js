@@ -41,10 +41,7 @@ function shownBox(node, lastNode, shown) {
 
 /** @param {Element} frame @param {FramePlace} place of the document that holds it @returns {FramePlace} */
 function placeOfFrame(frame, place) {
-  const { left, top } = safeDom.rect(frame);
-  const style = getComputedStyle(frame);
-  const x = left + frame.clientLeft + Number.parseFloat(style.paddingLeft);
-  const y = top + frame.clientTop + Number.parseFloat(style.paddingTop);
+  const { x, y } = frameContentBox(frame);
   const box = shownBox(frame, frame, place.shown) ?? { left: x, top: y, right: x, bottom: y };
   const shown = { left: box.left - x, top: box.top - y, right: box.right - x, bottom: box.bottom - y };
   return { x: place.x + x, y: place.y + y, shown };

@@ -90,12 +90,7 @@ function openModal() {
   const isDialog = (/** @type {Element} */ element) =>
     safeDom.matches(element, 'dialog:modal, [aria-modal="true"]') && isVisible(element);
   // A selector finds nothing in shadow roots and does not say which is on top; the pointer and the focus do.
-  let centre = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
-  for (let inner = centre; inner; ) {
-    centre = inner;
-    inner = hostedRoot(centre)?.elementFromPoint(innerWidth / 2, innerHeight / 2) ?? null;
-    if (inner === centre || (inner && flatContains(inner, centre))) break;
-  }
+  const centre = deepElementFromPoint(innerWidth / 2, innerHeight / 2);
   const element =
     flatClosest(centre, isDialog) ??
     flatClosest(innermostFocus(), isDialog) ??

@@ -1,0 +1,63 @@
+// Waits in one frame for a text or an element to reach a state.
+
+// Style sheets and shadow roots change a page without a mutation that the document would see.
+const UNOBSERVED_CHANGE_MS = 100;
+
+/** @typedef {{text?: string, target?: Target, state: "visible" | "hidden" | "attached" | "detached"}} Presence */
+
+/** @param {Presence} wanted */
+function awaitedElements({ text, target }) {
+  const needle = comparableText(text ?? "").toLowerCase();
+  if (target) {
+    return findAll(target).filter(
+      (match) => !needle || comparableText(safeText(match, 1e5)).toLowerCase().includes(needle),
+    );
+  }
+  /** @type {SearchScope[]} */
+  const scopes = [document];
+  elementsUnder(document, (root) => scopes.push(root));
+  return scopes.flatMap((scope) => holdersOfText(scope, needle));
+}
+
+/** @param {Presence} wanted @returns {(() => string) | undefined} a description of what is there instead, if anything */
+function unmetPresence(wanted) {
+  const { state, target } = wanted;
+  const found = awaitedElements(wanted);
+  const match = state === "visible" || state === "hidden" ? found.find(isVisible) : found[0];
+  const textOf = (/** @type {Element | null | undefined} */ element) =>
+    quote(element ? clipText(comparableText(safeText(element, 300)), 300) : "");
+  if (state === "hidden" || state === "detached") {
+    if (match) return () => `It is still there, with the text ${textOf(match)}.`;
+    // What has not been parsed yet is not gone.
+    return document.readyState === "loading" ? () => "The page is still loading." : undefined;
+  }
+  if (match) return undefined;
+  if (found.length) return () => "It is in the page, but hidden.";
+  return () => {
+    const other = target && findAll(target)[0];
+    return other ? `The element shows ${textOf(other)}.` : `The page shows ${textOf(document.documentElement)}.`;
+  };
+}
+
+/** Resolves at the next mutation, or after `ms`. @param {number} ms */
+async function nextMutation(ms) {
+  const { promise, resolve } = Promise.withResolvers();
+  const observer = new MutationObserver(resolve);
+  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  await Promise.race([promise, sleep(ms)]);
+  observer.disconnect();
+}
+
+/** Answers as soon as the state is reached, or at `until` with what was seen instead. */
+operations.awaitPresence = async (/** @type {Presence & {until: number}} */ wanted, call) => {
+  for (;;) {
+    const started = Date.now();
+    const instead = whileReading(() => unmetPresence(wanted));
+    if (!instead) return { met: true };
+    if (Date.now() >= wanted.until || call.isOver) return { met: false, seen: whileReading(instead) };
+    const cost = Date.now() - started;
+    const mutation = nextMutation(Math.min(UNOBSERVED_CHANGE_MS, wanted.until - Date.now()));
+    // On a large page that never rests, looking must not take all of the page's time.
+    await Promise.all([mutation, cost > 2 && sleep(Math.min(cost * 2, wanted.until - Date.now()))]);
+  }
+};
