@@ -110,7 +110,7 @@ operations.aim = async ({ target, needs, guard, domInput, now }, call) => {
   if (guard) startPointerGuard(call, element, guard === "press");
   if (done) {
     noteArrival(call);
-    (domInput.move ? domPointerMove : domPointerClick)({ ...point, ...domInput });
+    await (domInput.move ? domPointerMove : domPointerClick)({ ...point, ...domInput });
   }
   return { ref, point, done, framed: window.length > 0 };
 };
