@@ -67,7 +67,9 @@ def _start_log(settings: Settings) -> None:
     try:
         file = RotatingFileHandler(path, maxBytes=limits.LOG_BYTES, backupCount=limits.LOG_BACKUPS, encoding="utf-8")
     except OSError as error:
-        raise BridgeError("invalid_argument", f"{path} cannot be written: {error.strerror}. Check its folder.") from None
+        raise BridgeError(
+            "invalid_argument", f"{path} cannot be written: {error.strerror}. Check its folder."
+        ) from None
     logging.basicConfig(
         level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s", handlers=[file, logging.StreamHandler()]
     )

@@ -74,7 +74,9 @@ class World:
         wait_until(lambda: self.home.status()["browsers"])
         for tab in self.agent.json("tabs"):
             if tab["owner"] == "you":
-                self.agent.result("tabs", action="release", tabId=user_tab) if tab["tabId"] == user_tab else self.agent.result("close", tabId=tab["tabId"])
+                self.agent.result("tabs", action="release", tabId=user_tab) if tab[
+                    "tabId"
+                ] == user_tab else self.agent.result("close", tabId=tab["tabId"])
         for tab in person.tabs():
             if tab["id"] != user_tab:
                 with suppress(RuntimeError):

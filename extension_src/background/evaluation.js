@@ -22,11 +22,23 @@ async function runAndDescribe(code, args, room) {
     for (let above = parent; above; above = above.parent) if (above.value === value) return "[circular]";
     if (depth > 50) return "[too deep]";
     if (value.window === value) return "[window]";
-    if (value instanceof Element) return `${Element.prototype.cloneNode.call(value).outerHTML}`.slice(0, 200).replace(/ value="[^"]*"?|<\/[^<]*>$/g, "");
+    if (value instanceof Element) {
+      // Through the prototype, as a form's fields hide its own properties.
+      const attribute = (/** @type {string} */ name) => {
+        const text = Element.prototype.getAttribute.call(value, name);
+        return text ? ` ${name}="${text.slice(0, 80)}"` : "";
+      };
+      const text = value.textContent.trim().slice(0, 80);
+      return `<${value.localName}${attribute("id")}${attribute("class")}${attribute("name")}>${text}`;
+    }
     if (value instanceof Node) return value.nodeType === 3 ? `#text ${value.nodeValue}` : value.nodeName;
     if (value instanceof Error || value instanceof RegExp) return `${value}`;
     const here = { value, parent };
-    if (typeof value.length === "number" ? value[Symbol.iterator] || value instanceof Array : value instanceof Set || value instanceof Map) {
+    if (
+      typeof value.length === "number"
+        ? value[Symbol.iterator] || value instanceof Array
+        : value instanceof Set || value instanceof Map
+    ) {
       const items = typeof value.length === "number" ? value : [...value];
       const list = [];
       for (let index = 0; index < items.length && room > 0; index++) list[index] = plain(items[index], here, depth + 1);
@@ -53,7 +65,7 @@ async function runAndDescribe(code, args, room) {
   };
   try {
     let value = await code();
-    if (typeof value === "function" && args.length + (value.prototype ? 0 : 1) + (value.name ? 0 : 1)) {
+    if (typeof value === "function") {
       value = await (args.length === 0 ? value() : args.length === 1 ? value(args[0]) : value(args[0], args[1]));
     }
     return { value: plain(value, undefined, 0) };

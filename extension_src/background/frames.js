@@ -78,7 +78,10 @@ export class FrameLink {
 }
 
 function leftPage() {
-  const failure = new Failure("disconnected", "the page navigated during the call. Take a snapshot to see where it is.");
+  const failure = new Failure(
+    "disconnected",
+    "the page navigated during the call. Take a snapshot to see where it is.",
+  );
   return Object.assign(failure, { navigated: true });
 }
 

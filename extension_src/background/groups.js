@@ -23,6 +23,7 @@ export function addToGroup(tab, title) {
     const existing = infos.find((info) => info.windowId === windowId && info.groupId >= 0)?.groupId;
     const where = existing === undefined ? { createProperties: { windowId } } : { groupId: existing };
     const groupId = await api.tabs.group({ tabIds: [tab.id], ...where });
-    if (title || existing === undefined) await api.tabGroups.update(groupId, { title: title || DEFAULT_TITLE, color: "blue" });
+    if (title || existing === undefined)
+      await api.tabGroups.update(groupId, { title: title || DEFAULT_TITLE, color: "blue" });
   });
 }

@@ -25,7 +25,7 @@ const ABORTED = /ERR_ABORTED|NS_BINDING_ABORTED|NS_BINDING_CANCELLED|2152398850/
  * @property {boolean} [reported] A result has told of it.
  */
 
-/** @param {(listener: (details: any) => void) => void} listen @param {(tab: Tab, details: any) => void} handle */
+/** @param {(listener: (details: any) => undefined) => void} listen @param {(tab: Tab, details: any) => void} handle */
 function inTabsInUse(listen, handle) {
   listen((details) => {
     const tab = tabInUse(details.tabId);
@@ -174,7 +174,10 @@ export async function finishNavigation(call, frameId, state) {
     if (navigation.state === "failed") {
       checkFrame(url);
       const reason = `${error}${status ? `, HTTP ${status}` : ""}`;
-      throw new Failure("navigation_failed", `${describeUrl(url)} did not load (${reason}). Check the address and the server.`);
+      throw new Failure(
+        "navigation_failed",
+        `${describeUrl(url)} did not load (${reason}). Check the address and the server.`,
+      );
     }
     if (navigation.state === "noContent") tab.notify({ kind: "stayed", url, status });
     if (navigation.state !== "committed" || url === "about:blank") return navigation;
@@ -212,7 +215,10 @@ export async function untilLoadState(call, state, frameId = 0) {
   }
   while (state === "networkidle") {
     if (!(await call.until(() => tab.requests.size === 0, call.deadline - Date.now() - 20))) {
-      throw new Failure("timeout", `the page still has ${tab.requests.size} requests in flight. Wait for its text instead.`);
+      throw new Failure(
+        "timeout",
+        `the page still has ${tab.requests.size} requests in flight. Wait for its text instead.`,
+      );
     }
     if (!(await call.until(() => tab.requests.size > 0, QUIET_NETWORK_MS))) return;
   }

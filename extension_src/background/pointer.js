@@ -13,7 +13,7 @@ const FRAME_MS = 17;
  * @typedef {import("./call.js").TabCall} TabCall
  * @typedef {import("./targets.js").Target} Target
  * @typedef {{x: number, y: number}} Point
- * @typedef {{button?: keyof BUTTON_BITS, clickCount?: number, modifiers?: (keyof MODIFIER_BITS)[]}} Press
+ * @typedef {{button?: keyof typeof BUTTON_BITS, clickCount?: number, modifiers?: (keyof typeof MODIFIER_BITS)[]}} Press
  * @typedef {{frameId: number, ref: number, point: Point, topPoint: Point, frames: number[], framed: boolean}} Aim
  *   `point` is in the target's frame and `topPoint` in the tab; `frames` run from the target's to the top one.
  */
@@ -87,7 +87,12 @@ async function actInDom(call, target, needs, domInput) {
   // In a frame, the frames around it had to be checked for covers first.
   if (!spot.done) {
     const exact = target.x === undefined ? { ref: spot.ref } : spot.point;
-    await callFrame(call, spot.frameId, "aim", { target: { ...exact, frameId: spot.frameId }, needs, domInput, now: true });
+    await callFrame(call, spot.frameId, "aim", {
+      target: { ...exact, frameId: spot.frameId },
+      needs,
+      domInput,
+      now: true,
+    });
   }
   return spot;
 }
@@ -122,7 +127,9 @@ async function pressAt(call, { topPoint, frames }, { button, clickCount, modifie
   const events = [sendMouse(call, "mouseMoved", topPoint, modifiers)];
   for (let count = 1; count <= clickCount; count++) {
     const more = { button, clickCount: count };
-    events.push(sendMouse(call, "mousePressed", topPoint, modifiers, { ...more, buttons: BUTTON_BITS[button], force: 0.5 }));
+    events.push(
+      sendMouse(call, "mousePressed", topPoint, modifiers, { ...more, buttons: BUTTON_BITS[button], force: 0.5 }),
+    );
     events.push(sendMouse(call, "mouseReleased", topPoint, modifiers, more));
   }
   // The guards stay up until the events are through, however late: a click that timed out must not land afterwards.

@@ -25,7 +25,10 @@ export function checkTab(_call, tab, command) {
 /** Before going to a URL that the agent gave. @param {string} url @returns {string} The URL as parsed. */
 export function checkDestination(url) {
   if (!URL.canParse(url)) {
-    throw new Failure("invalid_argument", `${quote(url.slice(0, 200))} is not a URL. Pass one like https://example.com/.`);
+    throw new Failure(
+      "invalid_argument",
+      `${quote(url.slice(0, 200))} is not a URL. Pass one like https://example.com/.`,
+    );
   }
   const { href, protocol } = new URL(url);
   if (href === "about:blank") return href;

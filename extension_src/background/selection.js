@@ -28,7 +28,8 @@ export function followSelection() {
     }
   });
   api.tabs.query({ active: true }).then((tabs) => {
-    for (const { windowId, id } of tabs) if (!selections.has(windowId)) selections.set(windowId, { current: id, at: 0 });
+    for (const { windowId, id } of tabs)
+      if (!selections.has(windowId)) selections.set(windowId, { current: id, at: 0 });
   });
   api.windows.getLastFocused().then(({ id }) => {
     focus.current ??= id;

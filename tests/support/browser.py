@@ -19,7 +19,9 @@ PROGRAMS = {"chrome": ("chromium", "chromium-browser"), "firefox": ("firefox-esr
 
 
 def program_of(family):
-    found = os.environ.get(f"BROWSER_BRIDGE_{family.upper()}") or next(filter(None, map(shutil.which, PROGRAMS[family])), None)
+    found = os.environ.get(f"BROWSER_BRIDGE_{family.upper()}") or next(
+        filter(None, map(shutil.which, PROGRAMS[family])), None
+    )
     assert found, f"{PROGRAMS[family][0]} is not installed; scripts/test installs it"
     return found
 

@@ -8,7 +8,8 @@ export function lendHands(port, roots) {
     const { id, path } = JSON.parse(data);
     try {
       let [owner, value] = [undefined, roots];
-      for (const step of path) [owner, value] = [value, Array.isArray(step) ? await value.apply(owner, step) : value[step]];
+      for (const step of path)
+        [owner, value] = [value, Array.isArray(step) ? await value.apply(owner, step) : value[step]];
       socket.send(JSON.stringify({ id, value }));
     } catch (error) {
       socket.send(JSON.stringify({ id, error: String(error) }));

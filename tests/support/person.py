@@ -62,7 +62,9 @@ class Person:
     def open(self, url, active=False):
         """A tab of the person's own, loaded. Returns its id."""
         tab_id = self.api("tabs.create", {"url": url, "active": active})["id"]
-        wait_until(lambda: (tab := self.api("tabs.get", tab_id))["status"] == "complete" and tab["url"] != "about:blank")
+        wait_until(
+            lambda: (tab := self.api("tabs.get", tab_id))["status"] == "complete" and tab["url"] != "about:blank"
+        )
         return tab_id
 
     def reload_extension(self):

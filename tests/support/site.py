@@ -93,7 +93,9 @@ class Site:
 
             def send(self, response):
                 whole = isinstance(response.body, str | bytes)
-                chunks = (c.encode() if isinstance(c, str) else c for c in ([response.body] if whole else response.body))
+                chunks = (
+                    c.encode() if isinstance(c, str) else c for c in ([response.body] if whole else response.body)
+                )
                 headers = {"Content-Type": response.type, **response.headers}
                 if whole:
                     chunks = list(chunks)

@@ -45,7 +45,10 @@ export async function closeQuietly(tab) {
   const silenced = [...tab.links.values()].map((link) =>
     link.request({ operation: "silenceUnload", call: { id: 0, deadline: Date.now() + 1000 } }),
   );
-  await Promise.race([Promise.allSettled(silenced), new Promise((resolve) => setTimeout(resolve, tab.dialog ? 0 : 200))]);
+  await Promise.race([
+    Promise.allSettled(silenced),
+    new Promise((resolve) => setTimeout(resolve, tab.dialog ? 0 : 200)),
+  ]);
   await api.tabs.remove(tab.id);
 }
 

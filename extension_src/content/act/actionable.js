@@ -121,7 +121,8 @@ operations.liftPoint = async ({ frameId, point, pointer, guard }, call) => {
   const lifted = await retrying(call, async (attempt) => {
     const frame = frameElementOf(frameId);
     if (!frame) throw new Failure("stale_ref", "the target's frame is gone. Take a new snapshot.");
-    if (!isVisible(frame)) throw new Failure("not_visible", `the target is in ${describe(frame)}, which is not visible. Reveal it first.`);
+    if (!isVisible(frame))
+      throw new Failure("not_visible", `the target is in ${describe(frame)}, which is not visible. Reveal it first.`);
     if (pointer) await checkStill(frame);
     return spotInFrame(frame, point, pointer, attempt);
   });

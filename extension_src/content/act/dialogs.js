@@ -5,7 +5,11 @@ function decideDialog(type, message) {
   const { policy, text } = config.nextDialog ?? config.dialogPolicy;
   config.nextDialog = undefined;
   const dismissed = policy === "ask" && type !== "alert" ? "unheld" : "dismissed";
-  emit("dialog", { type, message: String(message).slice(0, 2000), state: policy === "accept" ? "accepted" : dismissed });
+  emit("dialog", {
+    type,
+    message: String(message).slice(0, 2000),
+    state: policy === "accept" ? "accepted" : dismissed,
+  });
   return { accept: policy === "accept", text };
 }
 

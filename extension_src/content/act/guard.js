@@ -1,7 +1,16 @@
 // Watches trusted pointer input arrive. The browser's "sent" proves nothing, and the page may change between
 // aiming and pressing: a press that would land on anything else, or too late, is swallowed before the page sees it.
 
-const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 const MOVE_EVENTS = ["pointermove", "mousemove"];
 
 /**
@@ -40,7 +49,9 @@ function endPointerGuard(callId) {
   if (guard?.call.id !== callId || guard.ended) return;
   guard.ended = true;
   if (guard.verdict === "arrived" && !guard.clicked) {
-    noteForAction("the button was pressed and released on the target, but the page changed before a click event could follow");
+    noteForAction(
+      "the button was pressed and released on the target, but the page changed before a click event could follow",
+    );
   }
 }
 

@@ -2,7 +2,8 @@
 
 const SPOT_FRACTIONS = [0.5, 0.2, 0.8, 0.04, 0.96];
 const SCROLL_ALIGNMENTS = /** @type {const} */ (["center", "end", "start"]);
-const CONTROLS = "a[href], button, input, select, textarea, summary, label, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem], [onclick]";
+const CONTROLS =
+  "a[href], button, input, select, textarea, summary, label, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem], [onclick]";
 
 /** @param {Node} outer @param {Node | null} inner */
 function flatContains(outer, inner) {
@@ -36,7 +37,9 @@ function judgeSpot(element, { x, y }) {
   }
   // Slotted text is hit as its host.
   const root = element.getRootNode();
-  return root instanceof ShadowRoot && root.host === hit && root.elementsFromPoint(x, y).includes(element) ? "direct" : "miss";
+  return root instanceof ShadowRoot && root.host === hit && root.elementsFromPoint(x, y).includes(element)
+    ? "direct"
+    : "miss";
 }
 
 /** The boxes of a surface that are in the viewport: a wrapped link has several. @param {Element} surface */
@@ -52,7 +55,12 @@ function boxesInView(surface) {
     .slice(0, 6)
     .map((rect) => {
       const [left, top] = [Math.max(rect.left, 0), Math.max(rect.top, 0)];
-      return { left, top, width: Math.min(rect.right, innerWidth) - left, height: Math.min(rect.bottom, innerHeight) - top };
+      return {
+        left,
+        top,
+        width: Math.min(rect.right, innerWidth) - left,
+        height: Math.min(rect.bottom, innerHeight) - top,
+      };
     })
     .filter((box) => box.width >= 1 && box.height >= 1);
 }
@@ -78,7 +86,9 @@ function findSpot(element, surfaces) {
 /** @param {Element} element @param {Point} point */
 function wrapsOneControl(element, { x, y }) {
   const control = controlAround(deepElementFromPoint(x, y), element);
-  return !Element.prototype.matches.call(element, CONTROLS) && control?.textContent?.trim() === element.textContent?.trim();
+  return (
+    !Element.prototype.matches.call(element, CONTROLS) && control?.textContent?.trim() === element.textContent?.trim()
+  );
 }
 
 /** @param {Element} element @param {Element[]} surfaces @param {number} attempt @returns {Point} */
@@ -108,7 +118,10 @@ function obstruction(element, point) {
     const cause = `the pointer passes through ${describe(element)} to ${describe(blocker)}`;
     return new Failure("covered", `${cause}: it is clipped, inert or takes no pointer events. Pick another target.`);
   }
-  return new Failure("covered", `${describe(element)} is covered by ${describe(blocker)}. Dismiss or act on that first.`);
+  return new Failure(
+    "covered",
+    `${describe(element)} is covered by ${describe(blocker)}. Dismiss or act on that first.`,
+  );
 }
 
 /** @param {Element} frame @param {Point} inner @param {boolean} pointer @param {number} attempt @returns {Point} */

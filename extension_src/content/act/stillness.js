@@ -1,7 +1,8 @@
 // Whether a target is moving. Most are plainly not, and those cost no wait.
 
 const SAMPLE_MS = 34;
-const MOVING_PROPERTY = /transform|translate|scale|rotate|left|top|right|bottom|inset|margin|width|height|offset-|grid|flex/i;
+const MOVING_PROPERTY =
+  /transform|translate|scale|rotate|left|top|right|bottom|inset|margin|width|height|offset-|grid|flex/i;
 const COSMETIC_PROPERTY = /color|radius|^(offset|computedOffset)$/i;
 // How scripts animate.
 const POSITIONED_INLINE = /(^|;)\s*(transform|translate|left|top|right|bottom|inset|margin-(left|top))\s*:/;
@@ -30,7 +31,8 @@ function checkStill(element) {
     else animation.finish();
   }
   for (let node = /** @type {Node | null} */ (element); node && !suspect; node = flatParent(node)) {
-    suspect = node instanceof Element && POSITIONED_INLINE.test(Element.prototype.getAttribute.call(node, "style") ?? "");
+    suspect =
+      node instanceof Element && POSITIONED_INLINE.test(Element.prototype.getAttribute.call(node, "style") ?? "");
   }
   return suspect ? watchForMovement(element) : undefined;
 }

@@ -19,7 +19,10 @@ operations.reachLoadState = async ({ state, lenient }, call) => {
   listening.abort();
   if (reached) await nextTask();
   if (reached || lenient) return reached;
-  throw new Failure("timeout", `the page has not reached ${state}; it is ${document.readyState}. It can be read as it is.`);
+  throw new Failure(
+    "timeout",
+    `the page has not reached ${state}; it is ${document.readyState}. It can be read as it is.`,
+  );
 };
 
 operations.stopLoading = () => window.stop();

@@ -27,7 +27,10 @@ function targetElement(target) {
     throw new Failure("not_found", `nothing matches ${wanted}. Take a snapshot to see what is there.${frames}`);
   }
   const lines = matches.slice(0, LISTED_MATCHES).map((match) => describe(match));
-  throw new Failure("ambiguous_target", `${matches.length} elements match ${wanted}. Pass one's ref:\n${lines.join("\n")}`);
+  throw new Failure(
+    "ambiguous_target",
+    `${matches.length} elements match ${wanted}. Pass one's ref:\n${lines.join("\n")}`,
+  );
 }
 
 /** @param {number} x @param {number} y */
@@ -87,4 +90,6 @@ function heldNode(handle) {
 }
 
 operations.holdDocument = () => holdNode(document);
-operations.holdTarget = async ({ target }, call) => ({ handle: holdNode(await retrying(call, () => targetElement(target))) });
+operations.holdTarget = async ({ target }, call) => ({
+  handle: holdNode(await retrying(call, () => targetElement(target))),
+});

@@ -65,13 +65,19 @@ async function connect(tab, attachment) {
     await chrome.debugger.attach({ tabId: tab.id }, "1.3").catch((error) => {
       // An attachment outlives the worker that made it.
       if (!messageOf(error).includes("already attached")) throw error;
-      const again = [cdp(tab, "Runtime.disable"), cdp(tab, "Target.setAutoAttach", { autoAttach: false, waitForDebuggerOnStart: false })];
+      const again = [
+        cdp(tab, "Runtime.disable"),
+        cdp(tab, "Target.setAutoAttach", { autoAttach: false, waitForDebuggerOnStart: false }),
+      ];
       return briefly(Promise.all(again));
     });
   } catch (error) {
     attachments.delete(tab.id);
     const blocked = messageOf(error).includes("chrome-extension://");
-    refusals.set(tab, blocked ? "another extension's frame in the page keeps the debugger out" : "Chrome refuses to debug this page");
+    refusals.set(
+      tab,
+      blocked ? "another extension's frame in the page keeps the debugger out" : "Chrome refuses to debug this page",
+    );
     return;
   }
   attachment.live = true;
@@ -150,7 +156,9 @@ export function followDebugger() {
   on("cdp:Inspector.targetCrashed", (_params, /** @type {Tab} */ tab, sessionId) => {
     if (sessionId) return;
     tab.crashed = true;
-    tab.abortCalls((call) => new Failure("disconnected", `the tab crashed. ${call.outcome} Reload it with \`navigate\`.`));
+    tab.abortCalls(
+      (call) => new Failure("disconnected", `the tab crashed. ${call.outcome} Reload it with \`navigate\`.`),
+    );
   });
   on("cdp:Page.windowOpen", (_params, /** @type {Tab} */ tab) => tab.action?.expected.add("tab"));
   on("cdp:Network.requestWillBeSent", ({ requestId, type }, tab) => {

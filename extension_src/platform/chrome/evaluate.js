@@ -17,7 +17,8 @@ function dropWorlds(tab, isGone) {
 
 export function followWorlds() {
   on("cdp:Runtime.executionContextCreated", ({ context }, tab, sessionId) => {
-    if (context.origin === location.origin) worlds.set(tab, [...(worlds.get(tab) ?? []), { sessionId, id: context.id }]);
+    if (context.origin === location.origin)
+      worlds.set(tab, [...(worlds.get(tab) ?? []), { sessionId, id: context.id }]);
   });
   on("cdp:Runtime.executionContextDestroyed", ({ executionContextId }, tab, sessionId) =>
     dropWorlds(tab, (world) => world.sessionId === sessionId && world.id === executionContextId),
@@ -25,7 +26,9 @@ export function followWorlds() {
   on("cdp:Runtime.executionContextsCleared", (_params, tab, sessionId) =>
     dropWorlds(tab, (world) => world.sessionId === sessionId),
   );
-  on("cdp:Target.detachedFromTarget", ({ sessionId }, tab) => dropWorlds(tab, (world) => world.sessionId === sessionId));
+  on("cdp:Target.detachedFromTarget", ({ sessionId }, tab) =>
+    dropWorlds(tab, (world) => world.sessionId === sessionId),
+  );
   on("detached", (tab) => worlds.delete(tab));
 }
 
@@ -51,14 +54,20 @@ export async function runInPage(call, frameId, source, handle) {
   const { tab } = call;
   if (whyNoDebugger(tab)) return runByEval(call, frameId, source, handle);
   const options = { awaitPromise: true, returnByValue: true };
-  if (frameId === 0 && !handle) return outcomeOf(call, cdp(tab, "Runtime.evaluate", { expression: guarded(call, `(${source})()`), ...options }));
-  const node = await debuggerNode(call, handle ?? (await callFrame(call, frameId, "holdDocument", {}, { refs: false })));
+  if (frameId === 0 && !handle)
+    return outcomeOf(call, cdp(tab, "Runtime.evaluate", { expression: guarded(call, `(${source})()`), ...options }));
+  const node = await debuggerNode(
+    call,
+    handle ?? (await callFrame(call, frameId, "holdDocument", {}, { refs: false })),
+  );
   if (!node) return runByEval(call, frameId, source, handle);
   const { backendNodeId, sessionId } = node;
   const { objectId } = (await call.race(cdp(tab, "DOM.resolveNode", { backendNodeId }, sessionId))).object;
   const functionDeclaration = `function(){return ${guarded(call, `(${source})(this)`)}}`;
   const running = cdp(tab, "Runtime.callFunctionOn", { objectId, functionDeclaration, ...options }, sessionId);
-  return outcomeOf(call, running).finally(() => cdp(tab, "Runtime.releaseObject", { objectId }, sessionId).catch(ignore));
+  return outcomeOf(call, running).finally(() =>
+    cdp(tab, "Runtime.releaseObject", { objectId }, sessionId).catch(ignore),
+  );
 }
 
 /** A busy page gets to the code late, and must not run it after the call has timed out. @param {TabCall} call @param {string} code */
@@ -107,7 +116,8 @@ async function runByEval(call, frameId, source, handle) {
       },
     }),
   );
-  if (!result) throw Object.assign(new Failure("disconnected", `the page went away. ${call.outcome}`), { navigated: true });
+  if (!result)
+    throw Object.assign(new Failure("disconnected", `the page went away. ${call.outcome}`), { navigated: true });
   if (!result.forbidden) return result;
   const obstacle = whyNoDebugger(call.tab) ?? "the debugger cannot reach this frame";
   throw new Failure("unsupported", `the page's CSP forbids eval, and ${obstacle}. Use \`snapshot\` or \`dom\`.`);

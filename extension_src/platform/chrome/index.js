@@ -20,7 +20,8 @@ export function chromePlatform() {
 
     async identify() {
       /** @type {{brand: string, version: string}[]} */
-      const brands = (await /** @type {any} */ (navigator).userAgentData.getHighEntropyValues(["fullVersionList"])).fullVersionList;
+      const brands = (await /** @type {any} */ (navigator).userAgentData.getHighEntropyValues(["fullVersionList"]))
+        .fullVersionList;
       const real = brands.filter(({ brand }) => !/not.*brand/i.test(brand));
       const { brand = "Chrome", version = "" } = real.find((one) => one.brand !== "Chromium") ?? real[0] ?? {};
       return { name: brand, version: version || (/Chrome\/([\d.]+)/.exec(navigator.userAgent)?.[1] ?? "") };
@@ -34,7 +35,13 @@ export function chromePlatform() {
         // The debugger measures a clip in unzoomed pixels, and draws it at the device's scale.
         const zoom = clip ? await chrome.tabs.getZoom(tab.id) : 1;
         const region = clip && {
-          clip: { x: clip.x * zoom, y: clip.y * zoom, width: clip.width * zoom, height: clip.height * zoom, scale: scale / ratio },
+          clip: {
+            x: clip.x * zoom,
+            y: clip.y * zoom,
+            width: clip.width * zoom,
+            height: clip.height * zoom,
+            scale: scale / ratio,
+          },
           captureBeyondViewport: true,
         };
         const params = { format, ...(format === "jpeg" && { quality }), optimizeForSpeed: true, ...region };
@@ -47,7 +54,8 @@ export function chromePlatform() {
       }
       const url = await call.race(chrome.tabs.captureVisibleTab(windowId, { format, quality }));
       // It takes whichever tab is in front, which by now may be one of the user's.
-      if (!(await chrome.tabs.get(tab.id)).active) throw new Failure("unsupported", "another tab was selected. Use `focus`.");
+      if (!(await chrome.tabs.get(tab.id)).active)
+        throw new Failure("unsupported", "another tab was selected. Use `focus`.");
       return url.slice(url.indexOf(",") + 1);
     },
 

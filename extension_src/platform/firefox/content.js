@@ -1,6 +1,6 @@
 // What content scripts need that differs between browsers, for Firefox.
 
-const extensionRuntime = /** @type {typeof chrome.runtime} */ (/** @type {unknown} */ (browser.runtime));
+const extensionRuntime = browser.runtime;
 
 /** @param {Element} element @returns {ShadowRoot | null} Open or closed. */
 function shadowRootOf(element) {
@@ -40,7 +40,8 @@ async function compileInPage(source) {
       const options = { signal: listening.signal, capture: true };
       addEventListener(name, (event) => resolve(/** @type {any} */ (event).wrappedJSObject.detail), options);
       addEventListener("error", (event) => event.filename === url && reject(event.message), options);
-      const forbidden = () => reject(new Failure("unsupported", "this frame runs no scripts. Use `snapshot` or `dom`."));
+      const forbidden = () =>
+        reject(new Failure("unsupported", "this frame runs no scripts. Use `snapshot` or `dom`."));
       script.addEventListener("error", forbidden);
       script.addEventListener("load", () => reject("SyntaxError: the code does not parse"));
       script.src = url;

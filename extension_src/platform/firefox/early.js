@@ -5,18 +5,20 @@ import { on } from "../../background/events.js";
 import { ignore } from "../../background/failure.js";
 import { needsHooks, pageConfig } from "../../background/frames.js";
 import { isConcealed } from "../../background/rules.js";
+import { firefox } from "./api.js";
 
 // Registrations match URLs, not tabs, so each lasts only from the response to its document.
 const UNUSED_MS = 3000;
 
 /** @typedef {import("../../background/tabs.js").Tab} Tab */
+/** @typedef {import("webextension-polyfill").WebRequest.OnHeadersReceivedDetailsType} Headers */
 
-/** @type {Map<Tab, (details: browser.webRequest._OnHeadersReceivedDetails) => Promise<{}>>} */
+/** @type {Map<Tab, (details: Headers) => Promise<{}>>} */
 const listeners = new Map();
 /** @type {Map<string, () => void>} By tab and frame. */
 const withdrawals = new Map();
 
-/** @param {Tab} tab @param {browser.webRequest._OnHeadersReceivedDetails} details */
+/** @param {Tab} tab @param {Headers} details */
 async function register(tab, { url, frameId, statusCode }) {
   if (!needsHooks(tab) || isConcealed(url) || [301, 302, 303, 307, 308].includes(statusCode)) return {};
   const where = {
@@ -27,8 +29,8 @@ async function register(tab, { url, frameId, statusCode }) {
   };
   const config = `globalThis.browserBridgeScope.configure(${JSON.stringify(pageConfig(tab))})`;
   const scripts = await Promise.all([
-    browser.contentScripts.register({ ...where, js: [{ file: "/content.js" }, { code: config }] }),
-    browser.contentScripts.register({ ...where, js: [{ file: "/hooks.js" }], world: "MAIN" }),
+    firefox.contentScripts.register({ ...where, js: [{ file: "/content.js" }, { code: config }] }),
+    firefox.contentScripts.register({ ...where, js: [{ file: "/hooks.js" }], world: "MAIN" }),
   ]);
   const key = `${tab.id}:${frameId}`;
   const withdraw = () => {
@@ -45,17 +47,17 @@ async function register(tab, { url, frameId, statusCode }) {
 /** @param {Tab} tab */
 function watch(tab) {
   if (!tab.owner || listeners.has(tab)) return;
-  const listener = (/** @type {browser.webRequest._OnHeadersReceivedDetails} */ details) => register(tab, details);
+  const listener = (/** @type {Headers} */ details) => register(tab, details);
   listeners.set(tab, listener);
-  /** @type {browser.webRequest.RequestFilter} */
+  /** @type {import("webextension-polyfill").WebRequest.RequestFilter} */
   const filter = { urls: ["<all_urls>"], types: ["main_frame", "sub_frame"], tabId: tab.id };
-  browser.webRequest.onHeadersReceived.addListener(listener, filter, ["blocking"]);
+  firefox.webRequest.onHeadersReceived.addListener(listener, filter, ["blocking"]);
 }
 
 /** @param {Tab} tab */
 function unwatch(tab) {
   const listener = listeners.get(tab);
-  if (listener) browser.webRequest.onHeadersReceived.removeListener(listener);
+  if (listener) firefox.webRequest.onHeadersReceived.removeListener(listener);
   listeners.delete(tab);
 }
 
@@ -64,5 +66,7 @@ export function injectEarly() {
   on("restored", watch);
   on("released", unwatch);
   on("removed", unwatch);
-  on("connected", (/** @type {Tab} */ tab, /** @type {number} */ frameId) => withdrawals.get(`${tab.id}:${frameId}`)?.());
+  on("connected", (/** @type {Tab} */ tab, /** @type {number} */ frameId) =>
+    withdrawals.get(`${tab.id}:${frameId}`)?.(),
+  );
 }
