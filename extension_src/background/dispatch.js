@@ -12,7 +12,7 @@ let commands = {};
 const running = new Map();
 
 /** @param {import("./call.js").Commands} table */
-export function useCommands(table) {
+export function setCommands(table) {
   commands = table;
 }
 

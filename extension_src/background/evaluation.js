@@ -13,7 +13,7 @@ async function runAndDescribe(code, args, room) {
   const plain = (value, parent, depth) => {
     const type = typeof value;
     room -= type === "string" ? value.length : 1;
-    if (type === "string") return room < 0 ? value.slice(0, value.length + room > 0 ? value.length + room : 0) : value;
+    if (type === "string") return room < 0 ? value.slice(0, Math.max(value.length + room, 0)) : value;
     if (value === null || value === undefined) return null;
     if (type === "boolean" || (type === "number" && value * 0 === 0)) return value;
     if (type === "bigint") return `${value}n`;
@@ -36,7 +36,7 @@ async function runAndDescribe(code, args, room) {
     const here = { value, parent };
     if (
       typeof value.length === "number"
-        ? value[Symbol.iterator] || value instanceof Array
+        ? value[Symbol.iterator] || Array.isArray(value)
         : value instanceof Set || value instanceof Map
     ) {
       const items = typeof value.length === "number" ? value : [...value];
@@ -54,7 +54,7 @@ async function runAndDescribe(code, args, room) {
       if (room <= 0) break;
       try {
         const item = value[key];
-        if (typeof item === "function" && item === value.__proto__?.[key]) continue;
+        if (typeof item === "function" && item === Object.getPrototypeOf(value)?.[key]) continue;
         room -= key.length;
         record[key] = plain(item, here, depth + 1);
       } catch (error) {

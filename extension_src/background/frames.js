@@ -133,8 +133,8 @@ function inject(tab, frameId, anew = false) {
   if (anew || !running.has(frameId)) {
     const where = { target: { tabId: tab.id, frameIds: [frameId] }, injectImmediately: true };
     const content = api.scripting.executeScript({ ...where, files: ["/content.js"] });
-    const hooks = needsHooks(tab) && api.scripting.executeScript({ ...where, files: ["/hooks.js"], world: "MAIN" });
-    const done = Promise.all([content, hooks && hooks.catch(ignore)]).finally(() => {
+    const hooks = needsHooks(tab) ? api.scripting.executeScript({ ...where, files: ["/hooks.js"], world: "MAIN" }) : undefined;
+    const done = Promise.all([content, hooks?.catch(ignore)]).finally(() => {
       if (running.get(frameId) === done) running.delete(frameId);
     });
     running.set(frameId, done);

@@ -1,6 +1,6 @@
 import { api } from "../platform/api.js";
 import { platform } from "../platform/index.js";
-import { useCommands } from "./dispatch.js";
+import { setCommands } from "./dispatch.js";
 import { acceptPort } from "./frames.js";
 import { link, stayConnected } from "./link.js";
 import { followNavigations } from "./navigation.js";
@@ -13,7 +13,7 @@ import { forgetTab, knownTab, loadTabs } from "./tabs.js";
 /** Called by the built background.js. @param {import("./call.js").Commands} commands */
 export async function start(commands) {
   // Chrome wakes a worker only for listeners that were registered before its first await.
-  useCommands(commands);
+  setCommands(commands);
   platform.start();
   followNavigations();
   followPopups();

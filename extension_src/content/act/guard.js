@@ -68,7 +68,8 @@ function guardPointer(event) {
   if (!guard.pressing) return;
   if (guard.verdict === "none") {
     // A guard whose press was never sent must not swallow the person's own, later on.
-    if (performance.timeOrigin + event.timeStamp > guard.call.deadline + 1000) return void (guard.ended = true);
+    guard.ended = Date.now() - (performance.now() - event.timeStamp) > guard.call.deadline + 100;
+    if (guard.ended) return;
     // A release with neither a press nor a move before it is the tail of input that the browser dropped.
     const whole = event.type.endsWith("down") || guard.moved;
     const usable = guard.element && !isDisabled(guard.element);

@@ -47,7 +47,9 @@ function elementAt(x, y) {
 
 function elementWithFocus() {
   let element = document.activeElement ?? document.documentElement;
-  for (let inner; (inner = shadowRootOf(element)?.activeElement); ) element = inner;
+  for (let inner = shadowRootOf(element)?.activeElement; inner; inner = shadowRootOf(inner)?.activeElement) {
+    element = inner;
+  }
   if (isFrameElement(element)) throw new Descend(element, { focused: true });
   return element;
 }

@@ -73,8 +73,8 @@ export async function runInPage(call, frameId, source, handle) {
 /** A busy page gets to the code late, and must not run it after the call has timed out. @param {TabCall} call @param {string} code */
 function guarded(call, code) {
   call.check();
-  // An event's stamp is the one clock that pages with fake timers leave alone.
-  return `performance.timeOrigin+new Event("").timeStamp>${call.deadline + 1000}?{thrown:"it was reached too late"}:${code}`;
+  // A new file's date is a clock that pages with fake timers leave alone.
+  return `new File([],"").lastModified>${call.deadline}?{thrown:"it was reached too late"}:${code}`;
 }
 
 /** @param {TabCall} call @param {Promise<any>} running */
