@@ -14,7 +14,9 @@ has() { command -v "$1" >/dev/null; }
 
 has_node() { "${BROWSER_BRIDGE_NODE:-node}" -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; }
 
-has_browser() { python -m bridge.managed.discovery "$1" >/dev/null 2>&1; }
+has_browser() {
+  python -c "from bridge import managed, settings; managed.find_browser('$1', settings.load_settings())" 2>/dev/null
+}
 
 # At a terminal the person decides; elsewhere nobody could answer.
 agreed() {

@@ -1,0 +1,144 @@
+"""Starting, restarting and ending managed browsers. Any process may do so; a lock for each browser orders them."""
+
+import asyncio
+import contextlib
+import hashlib
+import json
+import os
+import shutil
+import time
+from pathlib import Path
+
+import psutil
+from filelock import FileLock
+
+from bridge.detach import spawn_detached
+from bridge.errors import BridgeError
+from bridge.home import build_dir, make_private_dir, write_private
+from bridge.managed.discovery import FAMILIES, Family, find_browser, has_display
+from bridge.managed.processes import GRACE_SECONDS, end_tree, is_alive, survivors
+from bridge.managed.spec import Run, Spec, browsers_dir, saved_specs
+from bridge.settings import load_settings
+
+_DESKTOP_VARIABLES = ("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")
+
+
+async def launch(family: Family, *, headless: bool | None = None, profile: Path | str | None = None) -> str:
+    """Returns the profile's id once the extension is loaded. One that runs already is left as it is.
+
+    Without `headless`, it is headless where there is no display.
+    """
+    spec = _describe(family, headless, profile)
+    await asyncio.to_thread(_start, spec, again=False)
+    return spec.id
+
+
+def relaunchable(profile_id: str) -> Spec | None:
+    """The browser with this id, if it was launched, was not stopped, and yet does not run."""
+    return next((spec for spec in saved_specs() if spec.id == profile_id and not Run.of(spec).browser(spec)), None)
+
+
+async def relaunch(spec: Spec) -> str:
+    await asyncio.to_thread(_start, spec, again=True)
+    return spec.id
+
+
+def stop_all() -> list[str]:
+    """Returns once every managed browser has ended, with the names of those that ran."""
+    return [spec.name for spec in saved_specs() if _stop(spec)]
+
+
+def forget(profile: Path) -> None:
+    """Ends the browser on a throwaway profile, and removes what was kept about it."""
+    for spec in saved_specs():
+        if spec.profile == profile.resolve():
+            _stop(spec)
+    for family in FAMILIES:
+        shutil.rmtree(browsers_dir() / _profile_id(family, profile.resolve()), ignore_errors=True)
+
+
+def _profile_id(family: Family, profile: Path | None) -> str:
+    return f"managed-{family}" + (f"-{hashlib.sha256(bytes(profile)).hexdigest()[:8]}" if profile else "")
+
+
+def _describe(family: Family, headless: bool | None, profile: Path | str | None) -> Spec:
+    settings = load_settings()
+    chosen = Path(profile).expanduser().resolve() if profile else None
+    if chosen and chosen.exists() and not chosen.is_dir():
+        raise BridgeError("invalid_argument", f"The profile {chosen} is a file. Name a folder.")
+    if headless is False and not has_display():
+        raise BridgeError("no_browser", "There is no display to show a browser on. Launch it headless.")
+    profile_id = _profile_id(family, chosen)
+    folder = browsers_dir() / profile_id
+    return Spec(
+        id=profile_id,
+        name=f"Managed {family.title()}" + (f" ({chosen.name})" if chosen else ""),
+        family=family,
+        folder=folder,
+        profile=chosen or folder / "profile",
+        executable=find_browser(family, settings),
+        headless=not has_display() if headless is None else headless,
+        extra_arguments=list(settings.browser_args),
+        desktop={name: os.environ[name] for name in _DESKTOP_VARIABLES if name in os.environ},
+    )
+
+
+def _lock(spec: Spec) -> FileLock:
+    return FileLock(make_private_dir(spec.folder) / "lock")
+
+
+def _start(spec: Spec, *, again: bool) -> None:
+    with _lock(spec):
+        if again and not spec.file.exists():
+            raise BridgeError("no_browser", f"{spec.name} was stopped. Run `browser-bridge launch {spec.family}`.")
+        if Run.of(spec).browser(spec):
+            return
+        _end_processes(spec)
+        spec.profile.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _copy_extension(spec)
+        write_private(spec.file, spec.model_dump_json().encode())
+        Run().save(spec)
+        holder = spawn_detached("bridge.managed.holder", str(spec.file), env=os.environ | spec.desktop)
+        if failure := _wait_for_holder(spec, holder):
+            if not again:
+                spec.file.unlink()
+            remedy = f"Close any other browser on that profile, and see {spec.log}."
+            raise BridgeError("no_browser", f"{spec.executable} {failure}. {remedy}")
+
+
+def _copy_extension(spec: Spec) -> None:
+    """Each profile has a copy of its own, in which managed.json tells the extension who it is."""
+    from bridge.extension_build import build_extensions
+
+    build_extensions(load_settings())
+    shutil.rmtree(spec.extension, ignore_errors=True)
+    shutil.copytree(build_dir() / spec.family, spec.extension)
+    write_private(spec.extension / "managed.json", json.dumps({"id": spec.id, "name": spec.name}).encode())
+
+
+def _wait_for_holder(spec: Spec, pid: int) -> str | None:
+    """What went wrong, if anything. The holder keeps the time."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        holder = psutil.Process(pid)
+        while is_alive(holder):
+            if Run.of(spec).ready:
+                return None
+            time.sleep(0.02)
+    return Run.of(spec).error or "could not be started"
+
+
+def _stop(spec: Spec) -> bool:
+    with _lock(spec):
+        was_running = Run.of(spec).browser(spec) is not None
+        spec.file.unlink(missing_ok=True)
+        _end_processes(spec)
+    return was_running
+
+
+def _end_processes(spec: Spec) -> None:
+    """The holder ends by itself with its spec file or its browser. Firefox can outlive a holder that was killed."""
+    run = Run.of(spec)
+    if (holder := run.holder(spec)) and survivors([holder], GRACE_SECONDS + 5):
+        end_tree(holder, holder.kill)
+    if browser := run.browser(spec):
+        end_tree(browser, browser.terminate)

@@ -1,0 +1,82 @@
+"""What is kept on disk about a managed browser, so that any process can start it again or end it."""
+
+import contextlib
+from pathlib import Path
+
+import psutil
+from pydantic import BaseModel
+
+from bridge.home import local_dir, write_private
+from bridge.managed.discovery import Family
+
+
+def browsers_dir() -> Path:
+    return local_dir() / "browsers"
+
+
+class Spec(BaseModel):
+    """How to start one browser. Its file exists from `launch` until `stop`; removing it closes the browser."""
+
+    id: str
+    name: str
+    family: Family
+    folder: Path
+    profile: Path
+    executable: str
+    headless: bool
+    extra_arguments: list[str]
+    # A relaunch comes from the bridge, which a host may have started without the desktop's variables.
+    desktop: dict[str, str]
+
+    @property
+    def file(self) -> Path:
+        return self.folder / "spec.json"
+
+    @property
+    def extension(self) -> Path:
+        return self.folder / "extension"
+
+    @property
+    def log(self) -> Path:
+        return self.folder / "browser.log"
+
+
+def saved_specs() -> list[Spec]:
+    specs = []
+    for file in sorted(browsers_dir().glob("*/spec.json")):
+        with contextlib.suppress(FileNotFoundError):
+            specs.append(Spec.model_validate_json(file.read_bytes()))
+    return specs
+
+
+class Run(BaseModel):
+    """One run of a browser, as its holder reports it."""
+
+    holder_pid: int | None = None
+    browser_pid: int | None = None
+    ready: bool = False
+    error: str | None = None
+
+    @classmethod
+    def of(cls, spec: Spec) -> "Run":
+        try:
+            return cls.model_validate_json((spec.folder / "run.json").read_bytes())
+        except FileNotFoundError:
+            return cls()
+
+    def save(self, spec: Spec) -> None:
+        write_private(spec.folder / "run.json", self.model_dump_json().encode())
+
+    def holder(self, spec: Spec) -> psutil.Process | None:
+        return _process(self.holder_pid, spec.file)
+
+    def browser(self, spec: Spec) -> psutil.Process | None:
+        return _process(self.browser_pid, spec.profile)
+
+
+def _process(pid: int | None, argument: Path) -> psutil.Process | None:
+    """The live process, unless its id has since gone to a program that was not given this argument."""
+    with contextlib.suppress(psutil.Error):
+        if pid and str(argument) in " ".join((process := psutil.Process(pid)).cmdline()):
+            return process
+    return None
