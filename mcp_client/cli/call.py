@@ -1,0 +1,46 @@
+"""`call`: one tool from the shell."""
+
+import asyncio
+import base64
+import json
+import sys
+import tempfile
+from typing import Any
+
+from bridge.settings import load_settings
+from mcp_client.client import Client
+
+from bridge.errors import BridgeError
+from bridge.reply import Reply
+from mcp_client.cli.output import say, warn
+
+
+def call_tool(tool: str, arguments: str, session: str | None) -> int:
+    reply = asyncio.run(_call(tool.removeprefix("browser_"), _parse(arguments), session))
+    write = warn if reply.is_error else say
+    for part in reply.content:
+        write(part["text"] if part["type"] == "text" else f"image: {save_image(part)}")
+    return int(reply.is_error)
+
+
+def _parse(arguments: str) -> dict[str, Any]:
+    remedy = """Quote an object for your shell, like '{"url": "https://example.com"}', or pass - and use stdin."""
+    try:
+        parsed = json.loads(sys.stdin.buffer.read() if arguments == "-" else arguments)
+    except ValueError as error:
+        raise BridgeError("invalid_argument", f"The arguments are not JSON ({error}). {remedy}") from None
+    if not isinstance(parsed, dict):
+        raise BridgeError("invalid_argument", f"The arguments are not a JSON object. {remedy}")
+    return parsed
+
+
+async def _call(tool: str, arguments: dict[str, Any], session: str | None) -> Reply:
+    async with Client(load_settings(), session=session, label=session or "shell") as client:
+        return await client.call(tool, arguments)
+
+
+def save_image(part: dict[str, str]) -> str:
+    suffix = "." + part["mimeType"].removeprefix("image/")
+    with tempfile.NamedTemporaryFile(prefix="browser-bridge-", suffix=suffix, delete=False) as file:
+        file.write(base64.b64decode(part["data"]))
+    return file.name

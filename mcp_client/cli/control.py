@@ -1,0 +1,83 @@
+"""`status`, `launch` and `stop`."""
+
+import asyncio
+import time
+from pathlib import Path
+from typing import Any
+
+from bridge.settings import Settings, load_settings
+from mcp_client.client import Client
+
+from bridge import managed
+from bridge.errors import BridgeError
+from bridge.reply import to_json
+from mcp_client.cli.output import progress, say
+
+_CONNECT_SECONDS = 30
+
+
+async def bridge_status(settings: Settings) -> dict[str, Any] | None:
+    async with Client(settings) as client:
+        return await client.status()
+
+
+def describe_browser(browser: dict[str, Any]) -> str:
+    paused = ", paused" if browser["paused"] else ""
+    return f"{to_json(browser['name'])} ({browser['family']} {browser['version']}, id {browser['id']}{paused})"
+
+
+def show_status(as_json: bool) -> int:
+    status = asyncio.run(bridge_status(load_settings()))
+    if as_json:
+        say(to_json({"running": status is not None, **(status or {"pid": None, "browsers": [], "sessions": []})}))
+    elif status is None:
+        say("The bridge is not running. The first tool call starts it, and so does `browser-bridge setup`.")
+    else:
+        say(f"Bridge {status['version']} on 127.0.0.1:{status['port']}, pid {status['pid']}", "bold")
+        for browser in status["browsers"]:
+            say(f"Browser {describe_browser(browser)}")
+        if not status["browsers"]:
+            say("No browser is connected. See `browser-bridge setup`, or run `browser-bridge launch chrome`.")
+        for reason in status["refused"]:
+            say(f"Refused an extension: {reason}", "yellow")
+        for session in status["sessions"]:
+            state = "connected" if session["live"] else "idle"
+            say(f"Session {to_json(session['label'] or session['key'])}: {state}, {session['calls']} calls running")
+    return 0 if status else 1
+
+
+async def launch_connected(family: managed.Family, headless: bool | None, profile: Path | None) -> dict[str, Any]:
+    """The browser as the bridge lists it."""
+    async with Client(load_settings()) as client:
+        with progress(f"Starting {family}"):
+            managed.find_browser(family, client.settings)
+            await client.ensure_bridge()
+            profile_id = await managed.launch(family, headless=headless, profile=profile)
+            deadline = time.monotonic() + _CONNECT_SECONDS
+            while time.monotonic() < deadline:
+                browsers: list[dict[str, Any]] = (await client.status() or {}).get("browsers", [])
+                if browser := next((browser for browser in browsers if browser["id"] == profile_id), None):
+                    return browser
+                await asyncio.sleep(0.05)
+    remedy = "Its popup says why; or run `browser-bridge stop` and launch again."
+    raise BridgeError("no_browser", f"The browser runs, but its extension did not connect. {remedy}")
+
+
+def launch_browser(family: managed.Family, headless: bool | None, profile: Path | None) -> None:
+    browser = asyncio.run(launch_connected(family, headless, profile))
+    say(f"Connected: {describe_browser(browser)}. `browser-bridge stop` ends it.")
+
+
+async def stop_bridge(settings: Settings) -> bool:
+    async with Client(settings) as client:
+        return await client.stop_bridge()
+
+
+def stop_everything() -> None:
+    with progress("Stopping"):
+        # The bridge first, or it could launch a browser again. The browsers end even if it cannot be reached.
+        try:
+            stopped = ["the bridge"] if asyncio.run(stop_bridge(load_settings())) else []
+        finally:
+            browsers = managed.stop_all()
+    say(f"Stopped {', '.join(stopped + browsers)}." if stopped or browsers else "Nothing was running.")

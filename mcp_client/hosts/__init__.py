@@ -1,0 +1,1 @@
+"""What agent hosts need: configurations, the Agent Skill and the OpenCode plugin."""
