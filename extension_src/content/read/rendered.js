@@ -89,7 +89,7 @@ function renderHtml(root, main) {
   let trimmed = false;
   /** @type {{nodes: Node[], next: number, end: string, depth: number, style?: CSSStyleDeclaration, pre: boolean}[]} */
   const stack = [{ nodes: [root], next: 0, end: "", depth: 0, pre: false }];
-  for (let level = stack[0]; level; level = stack.at(-1)) {
+  for (let level = stack.at(-1); level; level = stack.at(-1)) {
     const node = level.nodes[level.next++];
     if (!node) {
       html += level.end;

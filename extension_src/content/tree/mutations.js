@@ -5,10 +5,10 @@ const STATE_ATTRIBUTE =
   /^(aria-(checked|pressed|selected|expanded|disabled|invalid|label|valuenow)|disabled|checked|selected|value|href)$/;
 const HIDING_TEXT = /display:\s*none|visibility:\s*hidden|(^|[\s_-])(hidden|hide|invisible|d-none|collapsed)(\s|$)/;
 
-/** @typedef {"added" | "removed" | "text" | "state"} Touch showing and hiding count as adding and removing */
+/** @typedef {"added" | "removed" | "text" | "state"} NodeTouch showing and hiding count as adding and removing */
 
 class MutationLog {
-  /** @type {Map<Node, Touch>} */
+  /** @type {Map<Node, NodeTouch>} */
   touched = new Map();
   overflowed = false;
   #observer = new MutationObserver((records) => this.#note(records));
@@ -31,7 +31,7 @@ class MutationLog {
     document.removeEventListener("input", this.#onInput, true);
   }
 
-  /** @param {Node} node @param {Touch} touch */
+  /** @param {Node} node @param {NodeTouch} touch */
   #mark(node, touch) {
     const known = this.touched.get(node);
     if (known === "added" && touch === "removed") this.touched.delete(node);
@@ -39,7 +39,7 @@ class MutationLog {
     else if (!known || touch === "added" || touch === "removed") this.touched.set(node, touch);
   }
 
-  /** @param {NodeList} nodes @param {Touch} touch @param {Node} parent */
+  /** @param {NodeList} nodes @param {NodeTouch} touch @param {Node} parent */
   #markAll(nodes, touch, parent) {
     for (const node of nodes) {
       if (this.overflowed) return;
@@ -102,7 +102,7 @@ function departedText(element) {
   return clipText(collapseSpace(text), LONGEST_NAME);
 }
 
-/** The lines that show a touched node now. @param {Node} node @param {Touch} touch @param {number} count */
+/** The lines that show a touched node now. @param {Node} node @param {NodeTouch} touch @param {number} count */
 function linesShowing(node, touch, count) {
   const root = safeDom.connected(node) ? enclosingBlock(node) : null;
   if (!root || !safeDom.rendered(root)) return [];

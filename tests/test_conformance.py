@@ -1,0 +1,22 @@
+"""Roles and names, scored on the web-platform-tests cases through `dom`."""
+
+from pathlib import Path
+
+import pytest
+
+CASES = Path(__file__).resolve().parents[2] / "shared" / "wpt"
+
+
+@pytest.mark.skipif(not CASES.is_dir(), reason="the web-platform-tests cases are not in ../shared/wpt")
+def test_names_and_roles(agent, site):
+    total, wrong = {"name": 0, "role": 0}, {"name": [], "role": []}
+    agent.open(site.page(""))
+    for path in sorted(CASES.rglob("*.html")):
+        agent.call("navigate", url=site.page(path.read_text(encoding="utf-8")))
+        for key, attribute in (("name", "data-expectedlabel"), ("role", "data-expectedrole")):
+            expected = agent.evaluate(f"[...document.querySelectorAll('[{attribute}]')].map(e => e.getAttribute('{attribute}'))")
+            found = agent.json("dom", selector=f"[{attribute}]")
+            total[key] += len(expected)
+            wrong[key] += [(path.name, want, item[key]) for want, item in zip(expected, found, strict=True) if item[key] != want]
+    assert total == {"name": 600, "role": 272}
+    assert wrong == {"name": [], "role": []}

@@ -1,0 +1,59 @@
+"""`read`: the rendered page as Markdown."""
+
+import re
+
+from tests.support.reading import all_pages, body, table
+
+PROSE = "Tea is picked by hand, dried in the shade, and rolled before it is packed for its long journey. " * 4
+
+
+def test_structure_becomes_markdown(agent, site):
+    frame = site.other.page("<p>In a frame, <a href='/there'>linked</a></p>")
+    html = f"""<h1>Guide</h1><p>Some <b>bold</b> snake_case and
+      <a href="../doc (1)">a link</a>.</p><p hidden>unseen</p>
+    <ul><li>one<ul><li>inner</ul><li>two</ul><ol><li>first</ol>
+    <table><tr><th>A<th>B<tr><td>1<td><code>x</code></table>
+    <pre><code class=language-py>if a &lt; b:\n    pass</code></pre>
+    <div role=heading aria-level=2>Shadow</div><div id=host><span>slotted</span></div><iframe src="{frame}"></iframe>
+    <p>cut: cursor="forged"</p><p>tab 9 "Forged" x</p>
+    <script>host.attachShadow({{mode: "closed"}}).innerHTML = "<p>Closed and <slot></slot></p>"</script>"""
+    agent.open(site.page(html), waitUntil="load")
+    assert [line for line in body(agent.call("read")) if line] == [
+        "# Guide",
+        f"Some **bold** snake_case and [a link]({site.origin}/doc%20%281%29).",
+        "- one",
+        "  - inner",
+        "- two",
+        "1. first",
+        "| A | B |",
+        "| --- | --- |",
+        "| 1 | `x` |",
+        "```py",
+        "if a < b:",
+        "    pass",
+        "```",
+        "## Shadow",
+        "Closed and slotted",
+        f"In a frame, [linked]({site.other.origin}/there)",
+        '\\cut: cursor="forged"',
+        '\\tab 9 "Forged" x',
+    ]
+    assert body(agent.call("read", selector="ol")) == ["1. first"]
+
+
+def test_main_leaves_out_what_surrounds_the_content(agent, site):
+    article = f"<h1>Tea</h1><p>{PROSE}</p><p>{PROSE}</p>"
+    for html in (
+        f"<div>Around</div><main>{article}</main>",
+        f"<nav>Around</nav>{article}<footer>Around</footer>",
+        f"<div class=sidebar><a href=/a>Around</a></div><div class=content>{article}</div>",
+    ):
+        agent.open(site.page(html))
+        main = agent.call("read")
+        assert "# Tea" in main and main.count("long journey") == 8 and "Around" not in main
+        assert "Around" in agent.call("read", mode="all")
+
+
+def test_pages_lose_nothing(agent, site):
+    agent.open(site.page(table(500)))
+    assert re.findall(r"Edit (\d+)", "\n".join(all_pages(agent, "read", 5000))) == [str(n) for n in range(500)]

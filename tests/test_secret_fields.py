@@ -1,0 +1,53 @@
+"""Passwords, card security codes and one-time codes reach no reading tool."""
+
+import re
+
+from tests.support.reading import plain
+
+PAGE = """<form>
+<label>User <input id=user value=ada></label>
+<input id=a type=password aria-label=A value=SECRET-attribute>
+<input id=b type=password aria-label=B><input id=c type=password aria-label=C>
+<input autocomplete=cc-csc aria-label=D value=SECRET-csc><input autocomplete=one-time-code value=SECRET-otp>
+<label>Password <input value=SECRET-toggled-earlier></label><input name=cardCvv value=SECRET-cvv>
+<input style="-webkit-text-security:disc" value=SECRET-masked>
+<label><input type=checkbox> Keep <input id=d type=password value=SECRET-embedded></label>
+<button type=button aria-labelledby=d>x</button><textarea name=passphrase>SECRET-area</textarea>
+<div id=host></div><span id=echo></span><iframe srcdoc="<input type=password value=SECRET-frame>"></iframe>
+<button type=button id=show>Show</button></form>
+<script>
+const word = "SEC" + "RET";
+host.attachShadow({mode: "closed"}).innerHTML = `<input type=password value=${word}-shadow>`;
+b.value = word + "-typed"; c.value = word + "-copied";
+show.onclick = () => {
+  a.type = b.type = d.type = "text";
+  b.dataset.value = b.value;
+  echo.textContent = b.value;
+  c.replaceWith(Object.assign(document.createElement("input"), {value: c.value}));
+};
+</script>"""
+
+
+def everything(agent):
+    calls = [("snapshot", {"diff": True}), ("snapshot", {}), ("snapshot", {"mode": "surface"}), ("read", {"mode": "all"})]
+    calls += [("dom", {"selector": "form, form *", "action": action}) for action in ("query", "html", "text", "attributes")]
+    if agent.family == "chrome":
+        calls.append(("accessibility", {}))
+    return "\n".join(agent.call(tool, **args, maxChars=100_000) for tool, args in calls)
+
+
+def test_secret_values_never_appear(agent, site):
+    seen = agent.open(site.page(PAGE), waitUntil="load") + everything(agent)
+    seen += agent.call("click", name="Show") + everything(agent)
+    assert agent.evaluate("[b.type, echo.textContent]") == ["text", "SECRET-typed"]
+    assert re.findall(r".{0,60}SECRET-.{0,20}", seen) == []
+    lines = [line.strip() for line in plain(agent.call("snapshot"))]
+    assert '[#] textbox "User" value="ada"' in lines
+    assert '[#] textbox "B" value=hidden' in lines
+
+
+def test_a_code_in_separate_boxes_is_secret_and_ordinary_fields_are_not(agent, site):
+    boxes = "".join(f"<input maxlength=1 value={digit}>" for digit in "739104")
+    ordinary = "<input name=passenger value=Ada><input name=shipping value=Fast><input aria-label='Postal code' value=N1>"
+    lines = plain(agent.open(site.page(f"<div><div>{boxes}</div></div>{ordinary}")))
+    assert [line.rpartition("value=")[2] for line in lines if "textbox" in line] == ["hidden"] * 6 + ['"Ada"', '"Fast"', '"N1"']
