@@ -182,14 +182,16 @@ class KernelProcess:
                 self.end("sent a broken message")
 
 
+def _version_of(node: str) -> str:
+    quiet = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **_APART}
+    return str(subprocess.check_output([node, "--version"], timeout=10, errors="replace", **quiet)).strip()
+
+
 async def node_command(setting: str | None) -> list[str]:
     node = setting or "node"
     try:
-        probe = await asyncio.to_thread(
-            subprocess.run, [node, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=10, **_APART
-        )
-        version = probe.stdout.decode(errors="replace").strip()
-    except (OSError, subprocess.TimeoutExpired):
+        version = await asyncio.to_thread(_version_of, node)
+    except (OSError, subprocess.SubprocessError):
         version = ""
     major = version.removeprefix("v").partition(".")[0]
     if not major.isdecimal() or int(major) < 20:

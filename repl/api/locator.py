@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from repl.api.checking import checked, time_limit
 from repl.api.link import TabLink, only_waiting
+from repl.api.selectors import selector_steps
 from repl.api.steps import Step, Text, matcher, step
 
 Button = Literal["left", "right", "middle"]
@@ -39,13 +40,13 @@ class Finders:
         has: "Locator | None" = None,
         has_not: "Locator | None" = None,
     ) -> "Locator":
-        found = self._then("css", selector=selector)
+        found = Locator(self._tab, [*self._steps, *selector_steps(selector)])
         if all(option is None for option in (has_text, has_not_text, has, has_not)):
             return found
         return found.filter(has_text=has_text, has_not_text=has_not_text, has=has, has_not=has_not)
 
     def frame_locator(self, selector: str) -> "FrameLocator":
-        return FrameLocator(self._tab, [*self._steps, step("css", selector=selector), step("frame")])
+        return FrameLocator(self._tab, [*self._steps, *selector_steps(selector), step("frame")])
 
     def get_by_role(
         self,
