@@ -35,7 +35,8 @@ class Scripts:
             return Reply.of_error(error)
         parts = output.parts()
         if failure:
-            return Reply([text_part(failure.text + (" Output so far:" if parts else "")), *parts], is_error=True)
+            text = f"{failure.text}\n{failure.variables}" + (" Output so far:" if parts else "")
+            return Reply([text_part(text), *parts], is_error=True)
         return Reply(parts or [text_part("(no output)")])
 
     async def execute(

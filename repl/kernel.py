@@ -24,7 +24,9 @@ _LOST = "Variables were lost; tabs remain."
 @dataclass
 class Failure:
     text: str
-    exit_code: int = 1
+    variables: str
+    """Says whether they were lost."""
+    exit_code: int | None
     """What the script passed to exit, if that is how it ended."""
 
 
@@ -89,15 +91,13 @@ class Kernel:
         cell.stop_requests()
         self._cell = None
         if not done.done():
-            failure = self._failure(cell, f"script_error: the kernel {self.process.ended.result()}.")
-            return failure if self.process.exit_code is None else Failure(failure.text, self.process.exit_code)
+            return self._failure(cell, f"script_error: the kernel {self.process.ended.result()}.")
         if error := done.result().get("error"):
             message = error["message"][:MAX_ERROR_CHARS]
             if message.startswith("SyntaxError") and error["lines"] == [len(cell.lines) + 1]:
                 # Node stumbled over the end of what the cell is wrapped in.
                 message, error["lines"] = "SyntaxError: Unexpected end of input", [len(cell.lines)]
-            failure = self._failure(cell, message if message.startswith("timeout: ") else f"script_error: {message}")
-            return Failure(failure.text, error.get("exitCode", 1))
+            return self._failure(cell, message if message.startswith("timeout: ") else f"script_error: {message}")
         return None
 
     def stop(self) -> None:
@@ -123,7 +123,10 @@ class Kernel:
         """The attribute names of the variable at `path`; the variables themselves for an empty one."""
         self._completions = asyncio.Queue()
         self.process.send({"type": "complete", "path": path})
-        return await asyncio.wait_for(self._completions.get(), 2)
+        try:
+            return await asyncio.wait_for(self._completions.get(), 2)
+        except TimeoutError:
+            return []
 
     async def _finishes(self, cell: _Cell, seconds: float | None) -> bool:
         ends: list[asyncio.Future[Any]] = [cell.done, self.process.ended]
@@ -137,7 +140,8 @@ class Kernel:
             if 0 < number <= len(cell.lines):
                 lines.append(f"at line {number}: {cell.lines[number - 1].strip()[:200]}")
         self.loss_reported = not self.process.alive
-        return Failure("\n".join([*lines, _KEPT if self.process.alive else _LOST]))
+        exit_code = error.get("exitCode", self.process.exit_code)
+        return Failure("\n".join(lines), _KEPT if self.process.alive else _LOST, exit_code)
 
     def _receive(self, message: Message) -> None:
         cell = self._cell

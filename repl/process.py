@@ -144,7 +144,8 @@ class KernelProcess:
             with contextlib.suppress(OSError):
                 await asyncio.wait_for(self._writer.wait_closed(), 0.5)
         if self.alive:
-            code = self.exit_code = kernel.get_returncode() or 0
+            code = kernel.get_returncode() or 0
+            self.exit_code = code if code >= 0 else None
             self.end(f"exited with code {code}" if code >= 0 else f"crashed ({signal.strsignal(-code)})")
 
     async def _watch_start(self, server: asyncio.Server) -> None:

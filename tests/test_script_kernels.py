@@ -1,0 +1,331 @@
+"""Kernels against tools that are stand-ins: what a cell may do, and how it may end."""
+
+import asyncio
+import base64
+import io
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from PIL import Image
+
+from bridge.errors import BridgeError
+from bridge.reply import Reply
+from repl import output, process
+from repl.host import Scripts
+
+ROOT = Path(__file__).parent.parent
+
+
+class Session:
+    def __init__(self, runner, language, **options):
+        self.runner, self.language = runner, language
+        self.calls = []
+        self.scripts = Scripts(self.call, **options)
+
+    async def call(self, tool, args):
+        self.calls.append((tool, args))
+        if tool == "hang":
+            await asyncio.Event().wait()
+        if args.get("ref") == 404:
+            return Reply.of_error(BridgeError("not_found", "nothing matches. Look again."))
+        return Reply.of_text('tab 7 "Shop" http://127.0.0.1/\n[1] button "Pay"')
+
+    def pick(self, javascript, python=None):
+        return python if python is not None and self.language == "python" else javascript
+
+    def reply(self, *code, timeout_ms=20_000):
+        return self.runner.run(self.scripts.run(self.pick(*code), self.language, timeout_ms))
+
+    def run(self, *code, **options):
+        reply = self.reply(*code, **options)
+        assert not reply.is_error, reply.text
+        return reply.text
+
+    def fails(self, *code, **options):
+        reply = self.reply(*code, **options)
+        assert reply.is_error, reply.text
+        return reply.text
+
+    def open(self):
+        return self.run(
+            "const tab = await cua.createBrowserTab('chrome', 'http://127.0.0.1/')",
+            "tab = await cua.create_browser_tab('chrome', 'http://127.0.0.1/')",
+        )
+
+    def tools(self):
+        return [tool for tool, _ in self.calls]
+
+
+@pytest.fixture
+def start():
+    sessions = []
+    with asyncio.Runner() as runner:
+
+        def start(language, **options):
+            sessions.append(Session(runner, language, **options))
+            return sessions[-1]
+
+        yield start
+        for session in sessions:
+            runner.run(session.scripts.close())
+
+
+@pytest.fixture(params=["javascript", "python"])
+def session(request, start):
+    return start(request.param)
+
+
+def test_names_last_and_declaring_one_again_rebinds_it_for_earlier_functions(session):
+    session.run(
+        "const rate = 2; function tax(n) { return n * rate }; const total = (n) => tax(n) + n; class Box { size = 1 }",
+        "rate = 2\ndef tax(n): return n * rate\ndef total(n): return tax(n) + n\nclass Box: size = 1",
+    )
+    assert session.run("let rate = 3; total(10)", "rate = 3\ntotal(10)") == "40"
+    assert session.run("function tax() { return 0 }\ntotal(10)", "def tax(n): return 0\ntotal(10)") == "10"
+    assert session.run("class Box { size = 5 }\nnew Box().size", "class Box: size = 5\nBox().size") == "5"
+    session.runner.run(session.scripts.reset())
+    assert "is not defined" in session.fails("rate")
+
+
+def test_await_destructuring_and_imports(session):
+    session.run(
+        "import path, {join as j} from 'node:path'\nimport * as os from 'os'\n"
+        "const {a, b: [c = 2], ...d} = await Promise.resolve({a: 1, b: [], e: 3})",
+        "import asyncio\nfrom posixpath import join as j\na, (c,) = await asyncio.sleep(0, (1, [2]))",
+    )
+    assert session.run("path.posix.join(`${a}`, `${c}`)", "j(str(a), str(c))") == "1/2"
+    if session.language == "javascript":
+        assert session.run("[d.e, j === require('path').join, os.EOL === (await import('os')).EOL]") == (
+            "[ 3, true, true ]"
+        )
+
+
+def test_a_variable_may_have_the_name_of_a_global(start):
+    session = start("javascript")
+    session.run("const JSON = 1, Promise = 2, Object = 3, process = 4, crypto = 5, performance = 6, URL = 7")
+    session.open()
+    assert session.run("JSON + Promise + Object + process + crypto + performance + URL") == "28"
+
+
+def test_an_error_gives_its_line_and_the_output_and_keeps_variables(session):
+    session.open()
+    text = session.fails(
+        "const kept = 41\nconsole.log('so far')\nawait tab.click(404)",
+        "kept = 41\nprint('so far')\nawait tab.click(404)",
+    )
+    assert text == (
+        "script_error: not_found: nothing matches. Look again.\nat line 3: await tab.click(404)\n"
+        "Variables are kept. Output so far:\nso far"
+    )
+    assert session.run("kept + 1") == "42"
+    caught = session.run(
+        "await tab.click(404).catch((error) => error.code)",
+        "try: await tab.click(404)\nexcept BridgeError as error: print(error.code)",
+    )
+    assert caught == "not_found"
+
+
+@pytest.mark.parametrize("mistake", ["x = = 2", "x = (1,"])
+def test_a_syntax_error_gives_its_line_and_runs_nothing(session, mistake):
+    text = session.fails(f"await cua.call('list')\n{mistake}")
+    assert text.startswith("script_error: SyntaxError")
+    assert f"at line 2: {mistake}" in text
+    assert session.calls == []
+
+
+def test_a_wrong_argument_is_named_and_nothing_is_done(session):
+    session.open()
+    text = session.fails("await tab.click(1, {button: 'right'})", "await tab.click(1, button='right')")
+    assert 'invalid_argument: click, "button"' in text
+    assert "mouse_button" in text
+    assert session.tools() == ["open"]
+
+
+def test_an_observation_prints_once_and_an_action_not_at_all(session):
+    state = session.open()
+    assert state.endswith('[1] button "Pay"')
+    assert session.run("await tab.getAXState()", "await tab.get_ax_state()") == state
+    assert session.run("await tab.getAXState({emit: false})", "await tab.get_ax_state(emit=False)") == state
+    assert session.run("let s = await tab.getAXState({emit: false})", "s = await tab.get_ax_state(emit=False)") == (
+        "(no output)"
+    )
+    assert session.run("await tab.click(1)") == "(no output)"
+    assert [args["diff"] for tool, args in session.calls if tool == "snapshot"] == [False, True, True]
+
+
+def test_calls_name_their_tab_and_carry_what_is_left_of_the_deadline(session):
+    session.open()
+    session.run(
+        "await tab.click(1); await tab.playwright.locator('a').click({timeout: 99000})",
+        "await tab.click(1); await tab.playwright.locator('a').click(timeout=99000)",
+        timeout_ms=9000,
+    )
+    (_, first), (_, second) = session.calls[1:]
+    assert (first["browser"], first["tabId"], first["quiet"]) == ("chrome", 7, True)
+    assert "timeoutMs" not in first
+    assert 0 < second["timeoutMs"] <= first["deadlineMs"] <= 9000
+
+
+def png():
+    file = io.BytesIO()
+    Image.new("RGB", (2, 2)).save(file, "PNG")
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def test_text_and_images_come_in_order(session):
+    reply = session.reply(
+        f"console.log('a'); nodeRepl.emitImage(Buffer.from('{png()}', 'base64')); nodeRepl.write('b');"
+        f"nodeRepl.emitImage('data:image/jpeg;base64,{png()}'); nodeRepl.emitImage({{bytes: Buffer.from('no')}})",
+        f"import base64; print('a'); node_repl.emit_image(base64.b64decode('{png()}')); node_repl.write('b');"
+        f"node_repl.emit_image('data:image/jpeg;base64,{png()}'); node_repl.emit_image({{'bytes': b'no'}})",
+    )
+    seen = [part.get("text") or part["mimeType"] for part in reply.content]
+    assert seen == ["a", "image/png", "b", "image/png", output.NOT_AN_IMAGE.strip()]
+
+
+def test_output_is_capped_and_the_cut_is_stated(session):
+    image = f"'data:image/png;base64,{png()}'"
+    reply = session.reply(
+        f"for (let i = 0; i < 1e5; i++) console.log('x'.repeat(99)); for (let i = 0; i < 12; i++) nodeRepl.emitImage({image})",
+        f"for _ in range(100_000): print('x' * 99)\nfor _ in range(12): node_repl.emit_image({image})",
+    )
+    assert len(reply.text) < output.MAX_CHARS + 300
+    assert f"cut: {10_000_000 - output.MAX_CHARS} characters" in reply.text
+    assert "cut: 2 images" in reply.text
+    assert sum(part["type"] == "image" for part in reply.content) == output.MAX_IMAGES
+
+
+def test_stray_writes_and_reads_break_nothing(session):
+    session.run(
+        """const fs = require('fs'); fs.writeSync(1, '{"type": "done"'); fs.writeSync(2, Buffer.from([255, 10]));"""
+        "fs.readFileSync(0); console.log('\\ud800')",
+        """import os, sys; os.write(1, b'{"type": "done"'); os.write(2, b'\\xff\\n'); sys.stdin.read(); print('\\ud800')""",
+    ).encode()
+    assert session.run("1 + 1").endswith("2")
+
+
+def test_an_action_that_is_not_awaited_still_fails_its_cell(start):
+    session = start("javascript")
+    session.open()
+    assert "not_found" in session.fails("[1, 404].forEach(async (ref) => { await tab.click(2); await tab.click(ref) })")
+
+
+def test_an_endless_loop_is_stopped_and_keeps_variables(session):
+    session.run("kept = 1")
+    text = session.fails("console.log('in'); for (;;);", "print('in')\nwhile True: pass", timeout_ms=300)
+    assert text.startswith("timeout: ")
+    assert text.endswith("Variables are kept. Output so far:\nin")
+    assert session.run("kept") == "1"
+
+
+ENDINGS = {
+    "would not stop": ("await 0; for (;;);", "import signal; signal.signal(2, signal.SIG_IGN)\nwhile True: pass"),
+    "exited with code 3": ("process.exit(3)", "import os; os._exit(3)"),
+    "crashed": ("process.kill(process.pid, 'SIGKILL')", "import os; os.kill(os.getpid(), 9)"),
+    "MB of memory": ("const b = []; for (;;) b.push(Buffer.alloc(1e6, 1))", "b = []\nwhile True: b.append(b'x' * 10**6)"),
+}
+
+
+@pytest.mark.parametrize("cause", ENDINGS)
+def test_a_kernel_that_ends_takes_only_its_variables(session, cause, monkeypatch):
+    monkeypatch.setattr(process, "MAX_MEMORY_MB", 200)
+    session.run("lost = 1")
+    stuck = cause == "would not stop"
+    text = session.fails(*ENDINGS[cause], timeout_ms=300 if stuck else 20_000)
+    assert text.startswith("timeout: ") if stuck else cause in text
+    assert "Variables were lost" in text
+    assert "is not defined" in session.fails("lost")
+    assert session.run("2") == "2"
+
+
+LATE = (
+    "let release; const gate = new Promise((resolve) => release = resolve);"
+    "const late = gate.then(() => cua.call('late')).catch((error) => error.message); await cua.call('hang')",
+    "import asyncio\ngate = asyncio.Event()\nasync def act():\n await gate.wait()\n try: await cua.call('late')\n"
+    " except BridgeError as error: return str(error)\nlate = asyncio.create_task(act())\nawait cua.call('hang')",
+)
+
+
+@pytest.mark.parametrize("ending", ["timeout", "cancel"])
+def test_late_actions_are_refused(session, ending):
+    async def cancel():
+        cell = asyncio.create_task(session.scripts.run(session.pick(*LATE), session.language, 20_000))
+        while not session.calls:
+            await asyncio.sleep(0.01)
+        cell.cancel()
+        await asyncio.wait([cell])
+
+    if ending == "cancel":
+        session.runner.run(cancel())
+    else:
+        session.open()
+        assert "await cua.call('hang')" in session.fails(*LATE, timeout_ms=1000)
+    assert "cell has ended" in session.run("release(); await late", "gate.set(); await late")
+    assert "late" not in session.tools()
+
+
+def test_a_kernel_lost_between_cells_is_reported(session):
+    psutil.Process(int(session.run("process.pid", "import os; os.getpid()"))).kill()
+    session.runner.run(asyncio.wait([session.scripts._kernels[session.language].process.ended]))
+    assert "Variables were lost" in session.run("1")
+
+
+def test_sessions_share_nothing_and_kernels_lack_the_token(session, start, monkeypatch):
+    monkeypatch.setenv("BROWSER_BRIDGE_TOKEN", "a-secret-for-this-test")
+    seen = session.run("mine = 1; [process.env, process.argv]", "import os, sys; mine = 1; dict(os.environ), sys.argv")
+    assert "PATH" in seen
+    assert "a-secret-for-this-test" not in seen
+    assert "is not defined" in start(session.language).fails("mine")
+
+
+def test_a_script_cannot_run_a_script(session):
+    assert "invalid_argument" in session.fails("await cua.call('run')")
+    assert session.calls == []
+
+
+def test_without_node_the_error_says_how_to_get_it(start, tmp_path):
+    session = start("javascript", node=tmp_path / "node")
+    assert "Node 20" in session.fails("1")
+    assert "nodejs.org" in session.fails("1")
+    session.language = "python"
+    assert session.run("1") == "1"
+
+
+CLIENT = """
+import asyncio, sys
+from mcp_client.shell import TerminalOutput
+from repl.host import Scripts
+asyncio.run(Scripts(None).execute(sys.argv[2], sys.argv[1], TerminalOutput()))
+"""
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("javascript", "require('child_process').spawn('sleep', ['600']); console.log('stuck'); await 0; for (;;);"),
+        ("python", "import subprocess; subprocess.Popen(['sleep', '600']); print('stuck\\n', end=''); 9**9**9"),
+    ],
+)
+def test_no_kernel_outlives_a_killed_client(language, code):
+    with subprocess.Popen([sys.executable, "-c", CLIENT, language, code], cwd=ROOT, stdout=subprocess.PIPE) as client:
+        try:
+            assert client.stdout.readline() == b"stuck\n"
+            family = psutil.Process(client.pid).children(recursive=True)
+        finally:
+            client.kill()
+    assert len(family) == 3  # The kernel, its guard and the script's own child.
+    deadline = time.monotonic() + 10
+    while any(map(is_running, family)):
+        assert time.monotonic() < deadline, family
+        time.sleep(0.02)
+
+
+def is_running(member):
+    try:
+        return member.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
