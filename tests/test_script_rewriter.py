@@ -20,7 +20,7 @@ DECLARATIONS = [
     "let [...NAME] = [VALUE]",
     "const /* const x = 1; */ NAME =\n  await VALUE",
     "let NAME\n;[NAME] = [VALUE]",
-    "let NAME\n(() => { NAME = VALUE })()",
+    "let NAME\n;(() => { NAME = VALUE })()",
     "const NAME = () => { const NAME = VALUE; return NAME }",
     "function NAME() {\n  var inner = VALUE; return inner\n}",
     "NAME(); function NAME() { return VALUE }",
@@ -95,6 +95,10 @@ def test_any_text_gets_a_result_or_a_script_error_and_the_kernel_lives(run, code
     assert rewrite(code)["body"].count("\n") == code.count("\n") + 1
     reply = run(code)
     assert not reply.is_error or (reply.text.startswith("script_error: ") and "Variables are kept" in reply.text)
+
+
+def test_valid_code_that_the_parser_misreads_runs_with_a_warning(run):
+    assert run("let odd\n(() => console.log('ran'))()").text.endswith("may not last. Add semicolons.\nran")
 
 
 @pytest.mark.parametrize(

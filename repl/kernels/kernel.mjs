@@ -140,7 +140,10 @@ async function run(cell, { names, functions, body, original, path }) {
         import(await import.meta.resolve(specifier, base), { with: /** @type {any} */ (attributes) }),
     });
   try {
-    if (original) compile(original);
+    if (original) {
+      compile(original);
+      write("note: part of this cell is unusual syntax, so the names declared there may not last. Add semicolons.\n");
+    }
     const [hoisted, rest] = [compile(functions), compile(body)];
     if (path || cell.number === 1) declare("require", createRequire(base));
     for (const name of names) declare(name, scope[name]);
@@ -159,7 +162,8 @@ const scope = globalThis;
 
 /** Makes a plain variable of a name, even of one that Node gives only a getter. @param {string} name @param {unknown} value */
 function declare(name, value) {
-  Object.defineProperty(scope, name, { value, writable: true });
+  const configurable = Object.getOwnPropertyDescriptor(scope, name)?.configurable ?? true;
+  Object.defineProperty(scope, name, { value, writable: true, configurable });
 }
 
 /** @param {string[]} path */
