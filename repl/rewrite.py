@@ -82,8 +82,8 @@ class _Cell:
     def only_functions(self) -> str:
         pieces, position = [], 0
         for node in self.functions:
-            pieces += [self.line_breaks(position, node.start_byte), self.text(node)]
-            position = node.end_byte
+            pieces += [self.line_breaks(position, node.start_byte), self.between(node.start_byte, _code_end(node))]
+            position = _code_end(node)
         return "".join(pieces)
 
     def insert(self, position: int, text: str) -> None:
@@ -104,7 +104,7 @@ class _Cell:
             name = self.text(_field(node, "name"))
             self.names.append(name)
             self.insert(node.start_byte, f";{name} = ")
-            self.insert(_field(node, "body").end_byte, ";")
+            self.insert(_code_end(node), ";")
         elif node.type == "expression_statement":
             if is_last:
                 self.insert(node.start_byte, ";return ")
@@ -135,8 +135,8 @@ class _Cell:
         for declarator in declarators:
             self.declare(_field(declarator, "name"))
             if keyword.type == "let" and declarator in empty:
-                self.insert(declarator.end_byte, " = void 0")
-        self.insert(declarators[-1].end_byte, ")" if declaration.children[-1].type == ";" else ");")
+                self.insert(_code_end(declarator), " = void 0")
+        self.insert(_code_end(declarators[-1]), ")" if declaration.children[-1].type == ";" else ");")
 
     def declare(self, pattern: Node) -> None:
         self.names += [self.text(name) for name in _bound_names(pattern)]
@@ -165,6 +165,13 @@ def _field(node: Node, name: str) -> Node:
     child = node.child_by_field_name(name)
     assert child is not None, f"the grammar gives every {node.type} a {name}"
     return child
+
+
+def _code_end(node: Node) -> int:
+    """A node may reach to the end of a comment after it."""
+    while code := [child for child in node.children if not child.is_extra]:
+        node = code[-1]
+    return node.end_byte
 
 
 def _bound_names(pattern: Node) -> Iterator[Node]:

@@ -7,7 +7,7 @@ from bridge.reply import to_json
 from repl.api.steps import Step, step
 
 _QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
-_OPAQUE = re.compile(rf"{_QUOTED}|\\.|[()\[\]]")
+_OPAQUE = re.compile(rf"{_QUOTED}|\\[0-9a-fA-F]{{1,6}} ?|\\.|[()\[\]]")
 _EXTENSION = re.compile(rf":(has-text|text-is|text)\(\s*({_QUOTED})\s*\)|:visible(?![\w-])")
 
 
@@ -34,31 +34,40 @@ def _part_steps(part: str) -> list[Step]:
 
 def _text_step(body: str) -> Step:
     if re.fullmatch(_QUOTED, body):
-        return step("text", text=_unquote(body), exact=True)
+        return step("text", text=_unquote(body), exact=True, direct=True)
     if pattern := re.fullmatch(r"/(.+)/([a-z]*)", body):
         return step("text", text={"source": pattern[1], "flags": pattern[2]})
     return step("text", text=body)
 
 
 def _css_steps(css: str) -> list[Step]:
-    """CSS up to each of Playwright's own pseudo-classes, then a filter for it, then the rest from there."""
-    outline = _outline(css)
-    found = next((each for each in _EXTENSION.finditer(css) if outline[each.start()] == ":"), None)
-    if not found:
-        return [step("css", selector=css)]
-    before, after = css[: found.start()], css[found.end() :]
-    compound_end = len(re.split(r"[\s>+~]", outline[found.end() :])[0])
-    if not before or before[-1] in " >+~":
-        before += "*"
-    if not found[1]:
-        condition = step("filter", visible=True)
-    elif found[1] == "has-text":
-        condition = step("filter", hasText=_unquote(found[2]))
-    else:
-        condition = step("filter", ownText=_unquote(found[2]), exact=found[1] == "text-is")
-    first, *filters = _css_steps(before + after[:compound_end])
-    rest = after[compound_end:].strip()
-    return [first, *filters, condition, *(_css_steps(rest) if rest else [])]
+    """A chain of compounds, broken off wherever one of Playwright's own pseudo-classes needs a step of its own."""
+    steps: list[Step] = []
+    chain: list[tuple[str, str]] = []
+    outline = _outline(css).replace(">>>", "   ")  # Every combinator enters shadow roots anyway.
+    links = list(re.finditer(r"\s*([>+~]?)\s*([^\s>+~]+)", outline))
+    if not links or "".join(link[0] for link in links) != outline:
+        raise BridgeError("invalid_argument", f"{to_json(css)} is not a CSS selector. Correct it.")
+    for link in links:
+        compound, conditions = css[link.start(2) : link.end(2)], []
+        for found in reversed(list(_EXTENSION.finditer(compound))):
+            if link[2][found.start()] == ":":
+                compound = compound[: found.start()] + compound[found.end() :]
+                conditions.append(_condition(found[1], found[2]))
+        if compound != ":scope":
+            chain.append((link[1] or " ", compound or "*"))
+        if conditions or link is links[-1]:
+            steps += [step("css", chain=chain), *conditions]
+            chain = []
+    return steps
+
+
+def _condition(pseudo_class: str | None, quoted: str) -> Step:
+    if pseudo_class is None:
+        return step("filter", visible=True)
+    if pseudo_class == "has-text":
+        return step("filter", hasText=_unquote(quoted))
+    return step("ownText", text=_unquote(quoted), exact=pseudo_class == "text-is", direct=pseudo_class == "text-is")
 
 
 def _outline(selector: str) -> str:
