@@ -50,6 +50,7 @@ function endsChain(element, chain, index, scope) {
 function queryChain(scope, chain) {
   const [first, last] = [chain[0], chain.at(-1)];
   if (!first || !last) return [isElementNode(scope) ? scope : document.documentElement];
+  for (const [, compound] of chain) safeDom.matches(document.documentElement, compound); // Throws if it is not CSS.
   const searched = (/[+~]/.test(first[0]) && safeDom.parent(scope)) || scope;
   const candidates = piercingQuery(/** @type {SearchScope} */ (searched), last[1]);
   if (chain.length === 1 && first[0] === " ") return candidates;
