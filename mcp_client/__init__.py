@@ -32,4 +32,16 @@ _MODULES = {
     **dict.fromkeys(["Dev", "Tab"], "repl.api.tab"),
 }
 
-__all__ = ["BridgeError", "Cua", "Dev", "Dialog", "Download", "FileChooser", "FrameLocator", "Locator", "Page", "Tab", "connect"]
+__all__ = [
+    "BridgeError",
+    "Cua",
+    "Dev",
+    "Dialog",
+    "Download",
+    "FileChooser",
+    "FrameLocator",
+    "Locator",
+    "Page",
+    "Tab",
+    "connect",
+]

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TypedDict
 
-import tree_sitter_javascript
-from tree_sitter import Language, Node, Parser
+from bridge.javascript import parser
+from tree_sitter import Node
 
-_JAVASCRIPT = Language(tree_sitter_javascript.language())
 _WITHIN_A_LINE = re.compile("[^\n\r\u2028\u2029]+")
 _FUNCTIONS = {"function_declaration", "generator_function_declaration"}
 # A `var` within these belongs to the cell.
@@ -29,7 +28,7 @@ def rewrite(code: str) -> Rewritten:
     if code.startswith("#!"):
         code = "//" + code[2:]
     source = code.encode(errors="surrogatepass")
-    root = Parser(_JAVASCRIPT).parse(source).root_node
+    root = parser().parse(source).root_node
     cell = _Cell(source)
     statements = [node for node in root.named_children if node.type not in ("comment", "empty_statement")]
     for statement in statements:
@@ -45,7 +44,7 @@ def rewrite(code: str) -> Rewritten:
 
 def is_unfinished(code: str) -> bool:
     """Whether a prompt should ask for another line."""
-    return Parser(_JAVASCRIPT).parse(code.encode(errors="surrogatepass")).root_node.has_error
+    return parser().parse(code.encode(errors="surrogatepass")).root_node.has_error
 
 
 def _as_async(body: str) -> str:

@@ -226,7 +226,10 @@ ENDINGS = {
     "would not stop": ("await 0; for (;;);", "import signal; signal.signal(2, signal.SIG_IGN)\nwhile True: pass"),
     "exited with code 3": ("process.exit(3)", "import os; os._exit(3)"),
     "crashed": ("process.kill(process.pid, 'SIGKILL')", "import os; os.kill(os.getpid(), 9)"),
-    "MB of memory": ("const b = []; for (;;) b.push(Buffer.alloc(1e6, 1))", "b = []\nwhile True: b.append(b'x' * 10**6)"),
+    "MB of memory": (
+        "const b = []; for (;;) b.push(Buffer.alloc(1e6, 1))",
+        "b = []\nwhile True: b.append(b'x' * 10**6)",
+    ),
 }
 
 

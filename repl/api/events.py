@@ -11,8 +11,6 @@ from repl.api.checking import checked
 from repl.api.link import TabLink
 from repl.api.locator import Files, file_paths
 
-POLL_SECONDS = 0.05
-
 
 @checked
 class Dialog:
@@ -72,17 +70,15 @@ async def list_downloads(tab: TabLink) -> list[dict[str, Any]]:
     return list(await tab.link.json("downloads", {"browser": tab.browser}))
 
 
-async def next_download(tab: TabLink, earlier: list[dict[str, Any]]) -> Download:
-    while True:
-        for row in (await list_downloads(tab))[len(earlier) :][:1]:
-            if row["state"] == "complete":
-                return Download(row)
-            if row["state"] == "interrupted":
-                raise BridgeError("navigation_failed", f"the download of {to_json(row['url'])} failed. Try it again.")
-        await asyncio.sleep(POLL_SECONDS)
+async def finished_download(tab: TabLink, earlier: list[dict[str, Any]]) -> Download | None:
+    match (await list_downloads(tab))[len(earlier) :]:
+        case [{"state": "complete"} as row, *_]:
+            return Download(row)
+        case [{"state": "interrupted", "url": url}, *_]:
+            raise BridgeError("navigation_failed", f"the download of {to_json(url)} failed. Try it again.")
+    return None
 
 
-async def next_file_chooser(tab: TabLink) -> FileChooser:
-    while not (opened := await tab.json("file_chooser", action="status")):
-        await asyncio.sleep(POLL_SECONDS)
-    return FileChooser(tab, opened["ref"], opened["multiple"])
+async def opened_file_chooser(tab: TabLink) -> FileChooser | None:
+    opened = await tab.json("file_chooser", action="status")
+    return FileChooser(tab, opened["ref"], opened["multiple"]) if opened else None

@@ -2,9 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast, get_args
 
@@ -14,8 +12,6 @@ from bridge.reply import Reply, to_json
 Call = Callable[[str, dict[str, Any]], Awaitable[Reply]]
 Show = Callable[[dict[str, str]], None]
 T = TypeVar("T")
-
-_waiting = ContextVar("waiting", default=False)
 
 
 class Link:
@@ -59,20 +55,6 @@ class Link:
         """Whether `value` is the observation that was printed last."""
         shown, self._shown = self._shown, None
         return value is not None and value is shown
-
-    @staticmethod
-    def is_waiting() -> bool:
-        """Whether this task's calls only wait. A cell may end without them, but not without its actions."""
-        return _waiting.get()
-
-
-@contextmanager
-def only_waiting() -> Iterator[None]:
-    token = _waiting.set(True)
-    try:
-        yield
-    finally:
-        _waiting.reset(token)
 
 
 @dataclass(frozen=True)

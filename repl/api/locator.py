@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from repl.api.checking import checked, time_limit
-from repl.api.link import TabLink, only_waiting
+from repl.api.link import TabLink
 from repl.api.selectors import selector_steps
 from repl.api.steps import Step, Text, matcher, step
+from repl.api.waiting import wait_until
 
 Button = Literal["left", "right", "middle"]
 Option = str | dict[Literal["value", "label", "index"], str | int]
@@ -157,7 +158,7 @@ class Locator(Finders):
 
     async def is_visible(self, *, timeout_ms: float | None = None, timeout: float | None = None) -> bool:
         """Does not wait: false when nothing matches."""
-        return bool(await self._read("isVisible", time_limit(timeout_ms, timeout)))
+        return bool(await self._read("visible", time_limit(timeout_ms, timeout)))
 
     async def is_enabled(self, *, timeout_ms: float | None = None, timeout: float | None = None) -> bool:
         return bool(await self._read("isEnabled", time_limit(timeout_ms, timeout)))
@@ -172,8 +173,8 @@ class Locator(Finders):
         timeout_ms: float | None = None,
         timeout: float | None = None,
     ) -> None:
-        with only_waiting():
-            await self._read("waitFor", time_limit(timeout_ms, timeout), state=state)
+        limit = time_limit(timeout_ms, timeout)
+        await wait_until(lambda: self._read(state), limit, f"the locator to be {state}")
 
     async def evaluate(
         self, expression: str, arg: Any = None, *, timeout_ms: float | None = None, timeout: float | None = None

@@ -5,17 +5,13 @@ import re
 from collections.abc import Coroutine
 from typing import Any, Literal, overload
 
-from bridge.errors import BridgeError
-from bridge.reply import to_json
+from repl.api import waiting
 from repl.api.checking import checked, time_limit
-from repl.api.events import Download, FileChooser, list_downloads, next_download, next_file_chooser
-from repl.api.link import only_waiting
+from repl.api.events import Download, FileChooser, finished_download, list_downloads, opened_file_chooser
 from repl.api.locator import WHOLE_VALUE_CHARS, Finders
 from repl.api.steps import Text, matcher
 
 LoadState = Literal["domcontentloaded", "load", "networkidle"]
-
-EVENT_WAIT_MS = 30_000
 
 
 @checked
@@ -43,17 +39,15 @@ class Page(Finders):
     ) -> None:
         """A string is the whole URL, in which `*` stands for part of a segment and `**` for anything."""
         pattern = {"source": _glob_source(url), "flags": ""} if isinstance(url, str) else matcher(url)
-        test = f"(({{source, flags}}) => new RegExp(source, flags).test(location.href))({to_json(pattern)})"
-        with only_waiting():
-            await self._tab.reply("wait", js=test, timeoutMs=time_limit(timeout_ms, timeout))
+        limit = time_limit(timeout_ms, timeout)
+        await waiting.wait_until(lambda: self._tab.json("location", pattern=pattern), limit, "the URL to match")
         if wait_until != "commit":
             await self.wait_for_load_state(wait_until, timeout_ms=timeout_ms, timeout=timeout)
 
     async def wait_for_load_state(
         self, state: LoadState = "load", *, timeout_ms: float | None = None, timeout: float | None = None
     ) -> None:
-        with only_waiting():
-            await self._tab.reply("wait", loadState=state, timeoutMs=time_limit(timeout_ms, timeout))
+        await self._tab.reply("wait", loadState=state, timeoutMs=time_limit(timeout_ms, timeout))
 
     async def wait_for_timeout(self, timeout_ms: float) -> None:
         await asyncio.sleep(timeout_ms / 1000)
@@ -77,21 +71,16 @@ class Page(Finders):
     ) -> Coroutine[Any, Any, Download | FileChooser]:
         """Listens from the moment it is called: call it, act, then await it."""
         tab = self._tab
-        limit = time_limit(timeout_ms, timeout) or EVENT_WAIT_MS
+        limit = time_limit(timeout_ms, timeout)
         listening: asyncio.Task[Any] = tab.link.before_next_call(
             list_downloads(tab) if event == "download" else tab.reply("file_chooser", action="arm")
         )
 
-        async def wait() -> Download | FileChooser:
-            try:
-                with only_waiting():
-                    async with asyncio.timeout(limit / 1000):
-                        earlier = await listening
-                        return await (next_download(tab, earlier) if event == "download" else next_file_chooser(tab))
-            except TimeoutError:
-                raise BridgeError("timeout", f"no {event} within {limit} ms. Listen first, then act.") from None
+        async def attempt() -> Download | FileChooser | None:
+            earlier = await listening
+            return await (finished_download(tab, earlier) if event == "download" else opened_file_chooser(tab))
 
-        return wait()
+        return waiting.wait_until(attempt, limit, f"a {event}")
 
 
 def _glob_source(glob: str) -> str:

@@ -25,6 +25,7 @@ from bridge.errors import BridgeError
 from bridge.reply import Reply
 from repl.api.cua import Cua
 from repl.api.link import Link
+from repl.api.waiting import is_waiting
 
 Message = dict[str, Any]
 
@@ -163,7 +164,7 @@ class Kernel:
         request_id = next(self._request_ids)
         self._send({"type": "request", "cell": cell.number, "id": request_id, "tool": tool, "args": args})
         pending = self._awaited[request_id] = self._loop.create_future()
-        if not self._link.is_waiting():
+        if not is_waiting.get():
             cell.actions.add(pending)
         try:
             answer = await pending
