@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TypedDict
 
-from bridge.javascript import parser
 from tree_sitter import Node
+
+from bridge.javascript import parser
 
 _WITHIN_A_LINE = re.compile("[^\n\r\u2028\u2029]+")
 _FUNCTIONS = {"function_declaration", "generator_function_declaration"}

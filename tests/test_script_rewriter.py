@@ -82,8 +82,8 @@ def test_an_error_keeps_its_line(run, program):
 
 
 TOKENS = [
-    *"const let var function class import export from as default return await async of in for if else".split(),
-    *"( ) { } [ ] = , ; . ... => * ` ${ ' \" / // /* */ \\ #! : a b 1 'os' é 😀 \ud800 \0".split(" "),
+    *["const", "let", "var", "function", "class", "import", "export", "from", "as", "default", "return", "await", "async", "of", "in", "for", "if", "else"],
+    *["(", ")", "{", "}", "[", "]", "=", ",", ";", ".", "...", "=>", "*", "`", "${", "'", '"', "/", "//", "/*", "*/", "\\", "#!", ":", "a", "b", "1", "'os'", "é", "😀", "�", "\x00"],
     "\n",
 ]
 

@@ -7,11 +7,11 @@ from bridge.errors import BridgeError
 from bridge.reply import to_json
 from repl.api.checking import checked
 from repl.api.link import Link, TabLink
-from repl.api.tab import Tab
+from repl.api.tab import UNREADABLE, Tab
 
 Row = dict[str, Any]
 
-_JSON_TOOLS = {"list", "tabs", "dom", "evaluate", "cookies", "downloads"}
+JSON_TOOLS = {"list", "tabs", "dom", "evaluate", "cookies", "downloads", "locator", "location", "file_chooser"}
 
 
 @checked
@@ -95,7 +95,7 @@ class Cua:
         try:
             state = (await tab.reply("snapshot")).content
         except BridgeError as error:
-            if error.code not in ("dialog_open", "restricted_page"):  # The tab is needed to get past these.
+            if error.code not in UNREADABLE:  # The tab is needed to get past these.
                 raise
             state = [{"type": "text", "text": str(error)}]
         return self._link.observed(Tab(tab), emit, state)
@@ -108,7 +108,7 @@ class Cua:
             args["tabId"] = int(args["tabId"])
         reply = await self._link.reply(tool, args)
         self._link.observed(None, True, [part for part in reply.content if part["type"] == "image"])
-        return json.loads(reply.text) if tool in _JSON_TOOLS else reply.text
+        return json.loads(reply.text) if tool in JSON_TOOLS else reply.text
 
 
 def _showing(tabs: list[Row], url: str) -> list[Row]:

@@ -40,7 +40,11 @@ class Page(Finders):
         """A string is the whole URL, in which `*` stands for part of a segment and `**` for anything."""
         pattern = {"source": _glob_source(url), "flags": ""} if isinstance(url, str) else matcher(url)
         limit = time_limit(timeout_ms, timeout)
-        await waiting.wait_until(lambda: self._tab.json("location", pattern=pattern), limit, "the URL to match")
+
+        async def matches() -> bool:
+            return bool((await self._tab.json("location", pattern=pattern))["matches"])
+
+        await waiting.wait_until(matches, limit, "the URL to match")
         if wait_until != "commit":
             await self.wait_for_load_state(wait_until, timeout_ms=timeout_ms, timeout=timeout)
 

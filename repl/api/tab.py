@@ -12,6 +12,9 @@ from repl.api.page import Page
 
 Point = tuple[float, float] | list[float]
 
+UNREADABLE = ("dialog_open", "restricted_page")
+"""Errors of a tab that is still the session's to use."""
+
 _BUTTONS = {"l": "left", "r": "right", "m": "middle"}
 _DIRECTIONS = {"u": "up", "d": "down", "l": "left", "r": "right"}
 
@@ -57,7 +60,13 @@ class Tab:
     def dev(self) -> Dev:
         return Dev(self._tab)
 
-    async def _row(self) -> dict[str, Any]:
+    async def _location(self) -> dict[str, Any]:
+        try:
+            return dict(await self._tab.json("location"))
+        except BridgeError as error:
+            if error.code not in UNREADABLE:
+                raise
+        # The listing needs no page, but shortens what it shows.
         rows: list[dict[str, Any]] = await self._tab.link.json("tabs", {"browser": self._tab.browser})
         for row in rows:
             if row["tabId"] == self._tab.tab_id:
@@ -65,10 +74,10 @@ class Tab:
         raise BridgeError("no_tab", f"tab {self.id} is gone. Open another.")
 
     async def url(self) -> str:
-        return str((await self._row())["url"])
+        return str((await self._location())["url"])
 
     async def title(self) -> str:
-        return str((await self._row())["title"])
+        return str((await self._location())["title"])
 
     async def goto(self, url: str, *, wait_until: str | None = None, timeout_ms: int | None = None) -> None:
         await self._tab.act("navigate", url=url, waitUntil=wait_until, timeoutMs=timeout_ms)

@@ -130,7 +130,8 @@ function followSteps(steps, start) {
     if (search) found = [...new Set(found.flatMap(search(step)))];
     else if (step.kind === "nth") found = found.slice(step.index, step.index + 1 || undefined);
     else if (step.kind === "frame" && start === document) return enterLocatedFrame(found, steps.slice(index + 1));
-    else throw new Failure("invalid_argument", `a locator cannot have a ${quote(`${step.kind}`)} step there. Remove it.`);
+    else
+      throw new Failure("invalid_argument", `a locator cannot have a ${quote(`${step.kind}`)} step there. Remove it.`);
   }
   return found.filter(isElementNode);
 }

@@ -1,0 +1,34 @@
+"""Waits ask again and again, because one long call would hold the tab's turn against the action that it waits for."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+from typing import TypeVar
+
+from bridge.errors import BridgeError
+
+T = TypeVar("T")
+
+DEFAULT_WAIT_MS = 30_000
+FIRST_PAUSE_SECONDS = 0.01
+LONGEST_PAUSE_SECONDS = 0.1
+
+is_waiting = ContextVar("is_waiting", default=False)
+"""Whether this task's calls only wait. A cell may end without them, but not without its actions."""
+
+
+async def wait_until(attempt: Callable[[], Awaitable[T | None]], limit_ms: int | None, what: str) -> T:
+    limit_ms = limit_ms or DEFAULT_WAIT_MS
+    deadline = time.monotonic() + limit_ms / 1000
+    pause = FIRST_PAUSE_SECONDS
+    token = is_waiting.set(True)
+    try:
+        while not (result := await attempt()):
+            if (left := deadline - time.monotonic()) <= 0:
+                raise BridgeError("timeout", f"waited {limit_ms} ms for {what}. Look at the page, or wait longer.")
+            await asyncio.sleep(min(pause, left))
+            pause = min(pause * 1.5, LONGEST_PAUSE_SECONDS)
+        return result
+    finally:
+        is_waiting.reset(token)
