@@ -74,9 +74,17 @@ class _Stitcher:
             batch = await tab.page("snapshot", request, frame_id=frame.frame_id)
         except BridgeError as error:
             return f"{frame.line} ({reason_for(error, tab)})"
-        await self._queue(tab, batch, frame.frame_id, frame.indent)
-        query = self._request.get("find")
-        return frame.line if batch["parts"] or not query or query.lower() in frame.line.lower() else ""
+        if not (query := self._request.get("find")):
+            await self._queue(tab, batch, frame.frame_id, frame.indent)
+            return frame.line
+        # A search shows a frame only if it, or one inside it, has a match.
+        inner = _Stitcher(self._request)
+        await inner._queue(tab, batch, frame.frame_id, frame.indent)
+        matches = ""
+        while not matches and inner._pending:
+            matches = await inner(tab, chars) or ""
+        self._pending.extendleft(reversed([matches, *inner._pending]))
+        return frame.line if matches or query.lower() in frame.line.lower() else ""
 
     async def _queue(self, tab: Tab, batch: dict[str, Any], frame_id: int, indent: int) -> None:
         silent = await silent_frames(tab, frames_among(batch["parts"]))

@@ -28,17 +28,18 @@ function matchingLines(lines, query, controlsOnly) {
     return forms.some((form) => label.includes(form));
   };
   let heading = -1;
-  let count = 0;
   for (const [index, line] of lines.entries()) {
     if (line.role === "heading") heading = index;
     // A frame is searched by itself, and shown only if it has a match.
-    if (line.role === "iframe") chosen.add(index);
+    if (line.role === "iframe") {
+      chosen.add(index);
+      line.parent = null;
+    }
     // A named group has no line of its own, so its first line stands for it.
     const { parent } = line;
     const opensMatch = parent?.name && !parent.standsAlone && !groups.has(parent) && matches(parent);
     if (parent?.name) groups.set(parent, true);
     if (line.role === "iframe" || !(opensMatch || matches(line))) continue;
-    count++;
     chosen.add(index).add(heading);
     const around = surroundingsOf(line);
     for (const step of around ? [-1, 1] : []) {
@@ -49,5 +50,5 @@ function matchingLines(lines, query, controlsOnly) {
       }
     }
   }
-  return { lines: lines.filter((_, index) => chosen.has(index)), count };
+  return lines.filter((_, index) => chosen.has(index));
 }

@@ -83,7 +83,7 @@ function startSnapshot({ target, find, mode, place }) {
   const interactive = mode === "interactive";
   const source = find
     ? {
-        lines: matchingLines(walker.advance(Infinity).lines, find, interactive).lines,
+        lines: matchingLines(walker.advance(Infinity).lines, find, interactive),
         notes: new Map(),
         done: true,
         advance() {},
