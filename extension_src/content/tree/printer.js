@@ -52,13 +52,14 @@ class SnapshotPrinter {
 
   /** @param {SnapshotLine} line @param {(string | FrameSlot)[]} output @returns {number} characters written */
   #print(line, output) {
-    const chain = [line];
+    let chain = [line];
     for (let group = line.parent; group; group = group.parent) {
       // Once folded, always folded: its one line may be out already.
       if (group.foldable && group.children < 2) group.children = Number.NEGATIVE_INFINITY;
       else if (this.group(group)) chain.push(group);
     }
     chain.reverse();
+    if (chain.length > DEEPEST_INDENT) chain = chain.filter((one, index) => index < DEEPEST_INDENT || one.standsAlone);
     let depth = 0;
     while (depth < chain.length && chain[depth] === this.#open[depth]) depth++;
     this.#open = chain;
