@@ -8,12 +8,15 @@ from contextlib import contextmanager, suppress
 from bridge.browser import Browser
 from bridge.errors import BridgeError
 from bridge.reply import to_json
+from bridge.settings import load_settings
 
 # How long after the bridge starts, or a socket drops, a call waits for its profile to come back.
 RECONNECT_SECONDS = 4
 # Extensions retry twice a second, so by then every running one has knocked.
 ROLL_CALL_SECONDS = 1.2
 REFUSAL_SECONDS = 30
+# How long a managed browser that has started may take to connect.
+LAUNCH_SECONDS = 30
 
 
 class Browsers:
@@ -49,12 +52,21 @@ class Browsers:
         await self.wait(lambda: bool(self.connected), self._started + RECONNECT_SECONDS)
         await self.wait(lambda: not self._awaited, max(self._awaited.values(), default=0))
         await self.wait(lambda: False, self._started + ROLL_CALL_SECONDS)
+        # Read afresh, so that the setting needs no restart of the bridge.
+        if not self.connected and (family := load_settings().auto_launch):
+            from bridge import managed
+
+            await self._launched(await managed.launch(family))
         return list(self.connected.values())
 
     async def by_id(self, profile_id: str) -> Browser:
         await self.wait(lambda: profile_id in self.connected, self._awaited.get(profile_id, 0))
         if browser := self.connected.get(profile_id):
             return browser
+        from bridge import managed
+
+        if spec := next((spec for spec in managed.exited() if spec.id == profile_id), None):
+            raise BridgeError("no_browser", f"{to_json(spec.name)} has exited with its tabs. `open` starts it again.")
         raise self._missing(f"this session's browser (id {profile_id}) is not connected")
 
     async def named(self, wanted: str | None) -> Browser:
@@ -72,6 +84,24 @@ class Browsers:
         if not matches:
             raise self._missing("no browser is connected" if wanted is None else f"{to_json(wanted)} is not connected")
         return matches[0]
+
+    async def relaunch(self, wanted: str | None) -> Browser | None:
+        """Starts the one managed browser that has exited and is `wanted`, if there is one."""
+        from bridge import managed
+
+        exited = [
+            spec
+            for spec in managed.exited()
+            if wanted is None or wanted.casefold() in (spec.id, spec.family, spec.name.casefold())
+        ]
+        return await self._launched(await managed.relaunch(exited[0])) if len(exited) == 1 else None
+
+    async def _launched(self, profile_id: str) -> Browser:
+        self._awaited[profile_id] = time.monotonic() + LAUNCH_SECONDS
+        try:
+            return await self.by_id(profile_id)
+        finally:
+            self._awaited.pop(profile_id, None)
 
     async def wait(self, done: Callable[[], bool], until: float) -> None:
         while not done() and (left := until - time.monotonic()) > 0:

@@ -2,7 +2,7 @@
 
 from bridge.managed.discovery import FAMILIES, Family, find_browser, has_display
 from bridge.managed.firefox import FIREFOX_PREFERENCES
-from bridge.managed.lifecycle import forget, launch, relaunch, relaunchable, stop_all
+from bridge.managed.lifecycle import exited, forget, launch, relaunch, stop_all
 from bridge.managed.spec import Spec
 
 __all__ = [
@@ -10,11 +10,11 @@ __all__ = [
     "FIREFOX_PREFERENCES",
     "Family",
     "Spec",
+    "exited",
     "find_browser",
     "forget",
     "has_display",
     "launch",
     "relaunch",
-    "relaunchable",
     "stop_all",
 ]

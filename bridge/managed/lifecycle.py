@@ -33,9 +33,9 @@ async def launch(family: Family, *, headless: bool | None = None, profile: Path 
     return spec.id
 
 
-def relaunchable(profile_id: str) -> Spec | None:
-    """The browser with this id, if it was launched, was not stopped, and yet does not run."""
-    return next((spec for spec in saved_specs() if spec.id == profile_id and not Run.of(spec).browser(spec)), None)
+def exited() -> list[Spec]:
+    """The browsers that were launched, were not stopped, and yet are not up: gone, or on their way back."""
+    return [spec for spec in saved_specs() if not _is_up(spec)]
 
 
 async def relaunch(spec: Spec) -> str:
@@ -83,6 +83,11 @@ def _describe(family: Family, headless: bool | None, profile: Path | str | None)
     )
 
 
+def _is_up(spec: Spec) -> bool:
+    run = Run.of(spec)
+    return run.ready and run.browser(spec) is not None
+
+
 def _lock(spec: Spec) -> FileLock:
     return FileLock(make_private_dir(spec.folder) / "lock")
 
@@ -91,7 +96,7 @@ def _start(spec: Spec, *, again: bool) -> None:
     with _lock(spec):
         if again and not spec.file.exists():
             raise BridgeError("no_browser", f"{spec.name} was stopped. Run `browser-bridge launch {spec.family}`.")
-        if Run.of(spec).browser(spec):
+        if _is_up(spec):
             return
         _end_processes(spec)
         spec.profile.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -16,6 +16,8 @@ from mcp_client.cli.output import say, warn
 
 
 def call_tool(tool: str, arguments: str, session: str | None) -> int:
+    if session == "":
+        raise BridgeError("invalid_argument", "--session is empty. Give it a name, or leave it out.")
     reply = asyncio.run(_call(tool.removeprefix("browser_"), _parse(arguments), session))
     write = warn if reply.is_error else say
     for part in reply.content:
@@ -27,7 +29,7 @@ def _parse(arguments: str) -> dict[str, Any]:
     remedy = """Quote an object for your shell, like '{"url": "https://example.com"}', or pass - and use stdin."""
     try:
         parsed = json.loads(sys.stdin.buffer.read() if arguments == "-" else arguments)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise BridgeError("invalid_argument", f"The arguments are not JSON ({error}). {remedy}") from None
     if not isinstance(parsed, dict):
         raise BridgeError("invalid_argument", f"The arguments are not a JSON object. {remedy}")

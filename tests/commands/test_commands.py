@@ -1,0 +1,131 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from bridge.version import VERSION
+from tests.support.waiting import wait_until
+
+RECEIVED = 'received: {"name":"Demo Customer","email":"demo@example.com","paper":"Dotted","gift":"yes"}'
+
+
+def test_setup_is_safe_to_repeat_and_keeps_the_secret(cli):
+    cli.config.unlink()
+    cli.env["BROWSER_BRIDGE_PORT"] = str(cli.port)
+    assert json.loads(cli.run("status", "--json").stdout)["running"] is False
+    printed = cli.output("setup")
+    config, pid = cli.config.read_text(), json.loads(cli.output("status", "--json"))["pid"]
+
+    assert cli.output("setup") == printed
+    assert (cli.config.read_text(), json.loads(cli.output("status", "--json"))["pid"]) == (config, pid)
+    builds = [Path(line.strip()) for line in printed.splitlines() if line.startswith(f"  {cli.path}")]
+    assert len(builds) == 3 and all(path.exists() for path in builds)
+    assert "only until it restarts" in printed
+    assert json.loads(config)["token"] not in printed + cli.output("doctor") + cli.output("status")
+    assert list(cli.folder.iterdir()) == [cli.path]
+
+
+def test_serve_runs_until_stop(cli):
+    with subprocess.Popen(cli.command("serve"), env=cli.env) as bridge:
+        assert wait_until(cli.status)["pid"] == bridge.pid
+        assert "is taken" in cli.fails("serve")
+        assert "Stopped the bridge" in cli.output("stop")
+        assert bridge.wait(10) == 0
+    assert "Nothing was running" in cli.output("stop")
+    assert cli.run("status").returncode == 1
+
+
+def test_rotate_token_locks_the_old_one_out(cli):
+    cli.start_bridge()
+    cli.output("rotate-token")
+    assert cli.call("list") == "[]\n"
+    assert cli.http("GET", "/v1/tools").status_code == 401
+    assert json.loads(cli.config.read_text())["token"] in (cli.path / "build/chrome/pairing.json").read_text()
+
+
+def test_doctor_names_each_fault_with_its_remedy(cli, site):
+    def faults(**env):
+        result = cli.run("doctor", env=env)
+        found = {line.split()[1]: line for line in result.stdout.splitlines() if line.startswith("FAULT")}
+        assert result.returncode == bool(found), result.stderr
+        return found
+
+    assert "browser-bridge setup" in faults()["build"]
+    assert cli.status() is None
+    cli.output("setup")
+    assert faults() == {}
+
+    cli.config.chmod(0o644)
+    found = faults(BROWSER_BRIDGE_PORT=str(site.port), BROWSER_BRIDGE_NODE="false", BROWSER_BRIDGE_CHROME="/nowhere")
+    assert found.keys() == {"config", "build", "port", "node", "chrome"}
+    assert "chmod" in found["config"] and "another program" in found["port"] and "nodejs.org" in found["node"]
+    assert "BROWSER_BRIDGE_PORT" in faults(BROWSER_BRIDGE_PORT="eighty")["config"]
+
+
+@pytest.mark.parametrize("command", ["setup", "mcp", "status", "stop", "demo", "launch chrome", "call list"])
+def test_a_broken_config_is_one_line_and_stays_as_it_is(cli, command):
+    cli.config.write_text("{oops")
+    assert str(cli.config) in cli.fails(*command.split(), input="")
+    assert cli.config.read_text() == "{oops"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        (["call", "open", "{url: 1}"], "not JSON"),
+        (["call", "open", "[]"], "not a JSON object"),
+        (["call", "open", "[" * 100_000], "not JSON"),
+        (["call", "clik"], "`click`"),
+        (["call", "list", "--session", ""], "--session"),
+        (["run", "missing.js"], "missing.js"),
+    ],
+    ids=range(6),
+)
+def test_bad_input_is_one_line(cli, arguments, error):
+    assert error in cli.fails(*arguments)
+
+
+def test_call_keeps_a_named_session_saves_images_and_sends_no_escapes(world, site, tmp_path):
+    def call(tool, session="shell", **arguments):
+        options = {"input": json.dumps(arguments), "env": {"TMPDIR": str(tmp_path)}}
+        return world.home.run("call", tool, "-", "--session", session, **options)
+
+    try:
+        opened = call("browser_open", url=site.page("<title>a\x1b[2J</title><p>b\x1b]0;x\x07 é"))
+        read = call("read")
+        assert "é" in read.stdout and not {"\x1b", "\x07"} & set(opened.stdout + read.stdout)
+        printed = call("run", code=r'console.log("\x1b[2J\x9b")')
+        assert printed.stdout == "\\u001b[2J\\u009b\n"
+
+        refused = call("snapshot", session="other", tabId=int(opened.stdout.split()[1]))
+        assert (refused.returncode, refused.stdout) == (1, "") and refused.stderr.startswith("tab_owned:")
+
+        with Image.open(call("screenshot").stdout.rpartition("image: ")[2].strip()) as image:
+            assert image.format == "JPEG"
+    finally:
+        call("close")
+
+
+def test_demo_submits_the_form_and_leaves_no_browser(cli, family):
+    # Without Node it runs the same steps in Python.
+    printed = cli.output(
+        "demo", "--browser", family, env={"BROWSER_BRIDGE_NODE": "false" if family == "firefox" else ""}
+    )
+    assert RECEIVED in printed and "browser_run" in printed
+    wait_until(lambda: [process.pid for process in cli.processes()] == [cli.status()["pid"]])
+    assert list(cli.path.glob(".local/browsers/*")) == []
+
+
+def test_mcp_imports_neither_the_command_line_nor_the_web_server(cli):
+    command = [sys.executable, "-X", "importtime", *cli.command("mcp")[1:]]
+    log = subprocess.run(command, env=cli.env, input="", capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "mcp_client.server" in imported
+    assert not imported & {"typer", "bridge.server", "bridge.managed", "PIL", "prompt_toolkit", "repl.host"}
+
+
+def test_version(cli):
+    assert cli.output("--version") == f"{VERSION}\n"

@@ -1,0 +1,122 @@
+import json
+import subprocess
+
+import pytest
+
+from tests.support.home import ROOT
+from tests.support.opencode import running_opencode
+from tests.support.waiting import wait_until
+
+
+def tab_id(reply):
+    return int(reply.split()[1])
+
+
+def owners(listing):
+    return {tab["title"]: tab["owner"] for tab in json.loads(listing) if tab["title"] in ("Ann", "Bob")}
+
+
+def test_conversations_have_their_own_tabs_and_variables_until_deleted(cli, site):
+    families = ("chrome", "firefox")
+    for family in families:
+        cli.output("launch", family)
+    cli.output("install-opencode", "--no-release-on-idle")
+    with running_opencode(cli) as opencode:
+        ann, bob = opencode.new_conversation(), opencode.new_conversation()
+        for family in families:
+            where = {"browser": family}
+            opened, _ = opencode.turn(
+                ann, ("open", {"url": site.page("<title>Ann</title>"), **where}), ("run", {"code": "let mine = 41"})
+            )
+            anns_tab = {"tabId": tab_id(opened), **where}
+            _, listing, refused, posing, variable = opencode.turn(
+                bob,
+                ("open", {"url": site.page("<title>Bob</title>"), **where}),
+                ("tabs", where),
+                ("snapshot", anns_tab),
+                ("snapshot", {**anns_tab, "_conversation": ann}),
+                ("run", {"code": "mine"}),
+            )
+            assert owners(listing) == {"Bob": "you"}
+            assert "tab_owned:" in refused and "tab_owned:" in posing
+            assert "mine is not defined" in variable
+            listing, variable = opencode.turn(ann, ("tabs", where), ("run", {"code": "mine + 1"}))
+            assert (owners(listing), variable) == ({"Ann": "you"}, "42")
+
+        assert "_conversation" not in json.dumps(opencode.requests[-1])
+        assert "<name>browser-bridge</name>" in opencode.requests[-1]["messages"][0]["content"]
+
+        def kernels():
+            return [process for process in cli.processes() if process.cmdline()[-1].endswith("kernel.mjs")]
+
+        assert len(kernels()) == 2
+        opencode.http.delete(f"/session/{ann}").raise_for_status()
+        for family in families:
+            wait_until(lambda family=family: owners(cli.call("tabs", browser=family)) == {"Ann": "user"})
+        assert len(kernels()) == 1
+
+
+def test_compact_tools_beside_an_unrelated_server_and_release_when_the_turn_ends(cli, site):
+    cli.output("launch", "chrome")
+    cli.output("install-opencode", "--compact-tools")
+    unrelated = {"type": "local", "command": ["something-else"], "enabled": False}
+    with running_opencode(cli, mcp={"browser-bridge": unrelated}) as opencode:
+        conversation = opencode.new_conversation()
+
+        def turn(*calls):
+            dispatches = [("dispatch", {"action": action, "args": args}) for action, args in calls]
+            return opencode.turn(conversation, *dispatches, server="browser-bridge-2")
+
+        *_, listing = turn(
+            ("open", {"url": site.page("<title>Ann</title>")}), ("run", {"code": "let a = 7"}), ("tabs", {})
+        )
+        assert owners(listing) == {"Ann": "you"}
+        _, listing, variable = turn(
+            ("open", {"url": site.page("<title>Bob</title>")}), ("tabs", {}), ("run", {"code": "a"})
+        )
+        assert (owners(listing), variable) == ({"Ann": "user", "Bob": "you"}, "7")
+        assert opencode.offered_tools() == ["browser-bridge-2_browser_dispatch", "browser-bridge-2_browser_help"]
+        assert opencode.http.get("/config").json()["mcp"]["browser-bridge"] == unrelated
+
+
+def test_a_rule_for_one_action_brings_back_the_direct_tools(cli):
+    cli.output("install-opencode", "--compact-tools")
+    with running_opencode(cli, permission={"browser-bridge_browser_evaluate": "deny"}) as opencode:
+        assert opencode.turn(opencode.new_conversation(), ("list", {})) == ["[]"]
+        offered = {name.removeprefix("browser-bridge_browser_") for name in opencode.offered_tools()}
+        assert "click" in offered and not offered & {"evaluate", "dispatch"}
+
+
+def configured(config):
+    script = """
+        import { createPlugin } from "./mcp_client/hosts/opencode_plugin.js";
+        const config = JSON.parse(process.argv[1]);
+        const options = { command: ["/bin/browser-bridge", "mcp"], environment: {}, compactTools: true };
+        await (await createPlugin(options)()).config(config);
+        console.log(JSON.stringify(config));"""
+    command = ["node", "--input-type=module", "-e", script, json.dumps(config)]
+    return json.loads(subprocess.check_output(command, cwd=ROOT))
+
+
+@pytest.mark.parametrize(
+    ("config", "tools"),
+    [
+        ({"permission": "ask"}, "compact"),
+        ({"permission": {"*": "ask", "bash": "deny", "browser-bridge_*": "ask", "browser": "deny"}}, "compact"),
+        ({"permission": {"browser-bridge_browser_dispatch": "ask"}}, "compact"),
+        ({"permission": {"*_evaluate": "deny"}}, "full"),
+        ({"permission": {"browser-bridge_browser_c*": "ask"}}, "full"),
+        ({"agent": {"plan": {"permission": {"browser-bridge_browser_click": "deny"}}}}, "full"),
+        ({"tools": {"browser-bridge_browser_cookies": False}}, "full"),
+    ],
+)
+def test_which_rules_need_the_direct_tools(config, tools):
+    assert configured(config)["mcp"]["browser-bridge"]["command"][2:] == ["--tools", tools, "--conversations"]
+
+
+def test_the_users_own_entry_keeps_its_settings():
+    entry = {"command": ["/opt/browser-bridge", "mcp"], "enabled": False, "environment": {"A": "b"}}
+    config = configured({"mcp": {"browser-bridge": entry}, "skills": {"paths": ["mine"]}})
+    (merged,) = config["mcp"].values()
+    assert (merged["command"][0], merged["enabled"], merged["environment"]["A"]) == ("/opt/browser-bridge", False, "b")
+    assert config["skills"]["paths"][0] == "mine"

@@ -1,0 +1,45 @@
+"""The command line as a user runs it: no display unless given one, and a user folder of its own."""
+
+import json
+
+import psutil
+
+from bridge.managed.processes import is_alive
+from tests.support.home import Home
+
+
+class Installation(Home):
+    def __init__(self, folder):
+        super().__init__(folder / "home é 'x' 🙂")
+        self.folder = folder
+        dropped = ("XDG_", "DISPLAY", "WAYLAND_DISPLAY", "CLAUDE_", "OPENCODE_")
+        self.env = {name: value for name, value in self.env.items() if not name.startswith(dropped)}
+        self.env["HOME"] = str(folder)
+
+    def output(self, *args, **options):
+        result = self.run(*args, cwd=self.folder, **options)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    def fails(self, *args, **options):
+        """The error, which is at most two lines besides those that show progress."""
+        result = self.run(*args, cwd=self.folder, **options)
+        lines = [line for line in result.stderr.splitlines() if not line.endswith("...")]
+        assert result.returncode == 1 and 1 <= len(lines) <= 2, result.stdout + result.stderr
+        return "\n".join(lines)
+
+    def call(self, tool, **arguments):
+        return self.output("call", tool, json.dumps(arguments), "--session", "test")
+
+    def processes(self):
+        """Those that came of these commands: each has the folder in its arguments or its environment."""
+        return [
+            process
+            for process in psutil.process_iter(["cmdline", "environ"])
+            if f"{self.folder}/" in " ".join(process.info["cmdline"] or ())
+            or (process.info["environ"] or {}).get("HOME") == str(self.folder)
+            if is_alive(process)
+        ]
+
+    def close(self):
+        self.run("stop")
