@@ -50,6 +50,26 @@ function followSubmission(event) {
     submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
   if (setting("method")?.toLowerCase() === "dialog" || setting("action")?.startsWith("javascript:")) return;
   const target = browsingTarget(setting("target"));
-  if (opensNewTab(target)) expectFromAction("tab");
+  if (opensNewTab(target) && !navigator.userActivation.isActive) submitInNewTab(event, form, setting);
+  else if (opensNewTab(target)) expectFromAction("tab");
   else if (target === "" || target.startsWith("_")) expectFromAction("navigation");
+}
+
+/**
+ * After synthetic input the popup blocker would stop the form. A new tab can be given an address, but no request body.
+ * @param {Event} event @param {HTMLFormElement} form @param {(name: string) => string | null} setting
+ */
+function submitInNewTab(event, form, setting) {
+  if (setting("method")?.toLowerCase() === "post") {
+    return noteForAction(
+      "the form posts into a new tab, which the popup blocker stops unless this site may open popups",
+    );
+  }
+  const url = new URL(setting("action") || location.href, document.baseURI);
+  url.search = "";
+  new FormData(form, /** @type {SubmitEvent} */ (event).submitter).forEach((value, name) => {
+    url.searchParams.append(name, typeof value === "string" ? value : value.name);
+  });
+  event.preventDefault();
+  openInNewTab(url.href);
 }

@@ -25,6 +25,8 @@ function showCursor(element, { x, y }, { pulse = false } = {}) {
   cursorSceneToDraw = { x, y, pulse, box: element?.getBoundingClientRect() };
 }
 
+onRelease(hideCursor);
+
 function hideCursor() {
   cursorSceneToDraw = undefined;
   cursorParts?.host.remove();
@@ -88,9 +90,5 @@ function buildCursor() {
   host.setAttribute("aria-hidden", "true");
   host.attachShadow({ mode: "closed" }).append(layer);
   markOurs(host);
-  onRelease(() => {
-    hideCursor();
-    cursorParts = undefined;
-  });
   return { host, layer, arrow, ring, outline };
 }

@@ -11,6 +11,8 @@ const TYPED_INPUTS = new Set(["text", "search", "url", "tel", "email", "password
  * @type {{field: TextField, value: string} | undefined}
  */
 let uncommittedEdit;
+/** @type {WeakMap<TextField, string>} */
+const committedValues = new WeakMap();
 
 /**
  * @param {unknown} element
@@ -52,7 +54,7 @@ function editContextOf(element) {
 /** The element that keys go to, inside any shadow root. */
 function focusedElement() {
   let element = document.activeElement ?? document.documentElement;
-  for (let inner; (inner = shadowRootOf(element)?.activeElement); ) element = inner;
+  while (shadowRootOf(element)?.activeElement) element = /** @type {Element} */ (shadowRootOf(element)?.activeElement);
   return element;
 }
 
@@ -100,37 +102,56 @@ function announceFocus(element, type, bubblingType, relatedTarget) {
  * @param {Element} field
  */
 function beginEdit(field) {
-  if (!isTextField(field) || uncommittedEdit?.field === field) return;
+  if (uncommittedEdit?.field === field) return;
   commitEdit();
-  uncommittedEdit = { field, value: field.value };
+  if (!isTextField(field)) return;
+  const edit = { field, value: field.value };
+  uncommittedEdit = edit;
+  // Where the browser fires `change` itself, none is owed any more.
+  const listening = new AbortController();
+  /** @param {Event} event */
+  const settle = ({ type }) => {
+    listening.abort();
+    if (uncommittedEdit !== edit) return;
+    if (type === "blur") commitEdit();
+    uncommittedEdit = undefined;
+  };
+  for (const type of ["change", "blur"]) field.addEventListener(type, settle, { signal: listening.signal });
 }
 
-/** Fires the `change` that the edited field owes, and holds back the browser's own for the same value. */
+/** Fires the `change` that the edited field owes. */
 function commitEdit() {
   if (!uncommittedEdit) return;
   const { field, value } = uncommittedEdit;
   uncommittedEdit = undefined;
   if (field.value === value || !field.isConnected) return;
   field.dispatchEvent(new Event("change", { bubbles: true }));
-
-  const root = field.getRootNode();
-  const done = new AbortController();
-  const options = { capture: true, signal: done.signal };
-  field.addEventListener("input", () => done.abort(), options);
-  (root === document ? window : root).addEventListener(
-    "change",
-    (event) => {
-      if (event.target !== field || !event.isTrusted) return;
-      event.stopImmediatePropagation();
-      done.abort();
-    },
-    options,
-  );
+  committedValues.set(field, field.value);
+  // The event does not leave a shadow root.
+  if (field.getRootNode() !== document) field.getRootNode().addEventListener("change", holdBackRepeatedChange, true);
 }
 
 /**
+ * When the field is left, the browser fires its own `change` for the value that the page has already had.
+ * @param {Event} event
+ */
+function holdBackRepeatedChange(event) {
+  const field = event.target;
+  if (!event.isTrusted || !isTextField(field)) return;
+  if (committedValues.get(field) === field.value) event.stopImmediatePropagation();
+  committedValues.delete(field);
+}
+
+/** Called as the script starts, to be ahead of the page's own listeners. */
+function listenToChanges() {
+  addEventListener("change", holdBackRepeatedChange, true);
+}
+
+onRelease(() => removeEventListener("change", holdBackRepeatedChange, true));
+
+/**
  * The elements that Tab visits, in order. `from` is included even if Tab would skip it, to mark the starting place.
- * @param {Element} from
+ * @param {Element} [from]
  */
 function tabOrder(from) {
   /** @type {HTMLElement[]} */
@@ -149,7 +170,7 @@ function tabOrder(from) {
 
 /**
  * @param {Element} element
- * @param {Element} from
+ * @param {Element} [from]
  */
 function isTabStop(element, from) {
   if (!takesFocus(element) || Number(element.getAttribute("tabindex")) < 0) return false;
@@ -169,15 +190,23 @@ function radioGroupOf(radio) {
 }
 
 /**
- * @param {Element} from
+ * @param {Element | undefined} from undefined when Tab enters this frame from outside
  * @param {boolean} backwards
+ * @returns {Element | "parent" | undefined} the frame in which Tab has to go on, if it does not end here
  */
 function tabFrom(from, backwards) {
   const stops = tabOrder(from);
-  const next = stops.at((stops.findIndex((stop) => stop === from) + (backwards ? -1 : 1)) % stops.length);
-  if (!next) return;
+  if (backwards) stops.reverse();
+  const onward = stops.slice(from ? stops.indexOf(/** @type {HTMLElement} */ (from)) + 1 : 0);
+  const wraps = window === window.top || from?.closest(":modal");
+  const next = [...onward, ...(wraps ? stops : [])].find((stop) => stop !== document.body || stop.isContentEditable);
+  if (!next) {
+    moveFocus(null);
+    return wraps ? undefined : "parent";
+  }
   moveFocus(next);
-  next.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  if (next instanceof HTMLInputElement && isTextField(next)) next.select();
-  else if (next.isContentEditable) getSelection()?.collapse(next, 0);
+  scrollToElement(next, "nearest");
+  if (next instanceof HTMLInputElement && isTextField(next)) selectAllIn(next);
+  else if (next.isContentEditable) moveCaret(next, { forward: false, unit: "documentboundary" }, false);
+  return isFrameElement(next) ? next : undefined;
 }

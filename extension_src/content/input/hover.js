@@ -9,6 +9,8 @@ const HOVER_TOKENS = /"(?:\\.|[^"\\])*"|\\.|:hover(?![\w-])/g;
 const widenedHoverRules = new Map();
 /** @type {WeakMap<CSSStyleSheet, number>} how many rules a sheet had when it was last read */
 let widenedSheetSizes = new WeakMap();
+/** @type {Map<string, string>} the widened rules of sheets that cannot be read, by address */
+const foreignHoverRules = new Map();
 /** @type {Element[]} */
 let hoverMarked = [];
 
@@ -16,9 +18,9 @@ let hoverMarked = [];
 function setCssHover(path) {
   for (const root of new Set(path.map((element) => element.getRootNode()))) {
     if (!(root instanceof Document || root instanceof ShadowRoot)) continue;
-    for (const sheet of [...root.styleSheets, ...adoptedSheetsOf(root)]) widenSheet(sheet);
+    for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) widenSheet(sheet);
   }
-  if (!widenedHoverRules.size) return;
+  if (!widenedHoverRules.size && ![...foreignHoverRules.values()].some(Boolean)) return;
   // An editor would take the attribute for part of its document.
   const marked = path.filter((element) => !element.parentElement?.isContentEditable);
   for (const element of hoverMarked) if (!marked.includes(element)) element.removeAttribute(HOVER_ATTRIBUTE);
@@ -26,25 +28,19 @@ function setCssHover(path) {
   hoverMarked = marked;
 }
 
-/**
- * @param {Document | ShadowRoot} root
- * @returns {CSSStyleSheet[]}
- */
-function adoptedSheetsOf(root) {
-  // Where the isolated world sees the page through wrappers, this list can be read only on the page's own object.
-  const unwrapped = /** @type {{wrappedJSObject?: Document}} */ (root).wrappedJSObject ?? root;
-  return Array.from(unwrapped.adoptedStyleSheets);
+/** @param {CSSStyleSheet} sheet */
+function readableRules(sheet) {
+  try {
+    return sheet.cssRules;
+  } catch {
+    return undefined; // Still loading, or from another origin.
+  }
 }
 
 /** @param {CSSStyleSheet} sheet */
 function widenSheet(sheet) {
-  let rules;
-  try {
-    rules = sheet.cssRules;
-  } catch {
-    return; // Still loading, or from an origin that keeps its rules to itself.
-  }
-  if (widenedSheetSizes.get(sheet) === rules.length) return;
+  const rules = readableRules(sheet);
+  if (!rules || widenedSheetSizes.get(sheet) === rules.length) return;
   widenedSheetSizes.set(sheet, rules.length);
   widenRules(rules);
 }
@@ -57,17 +53,57 @@ function widenRules(rules) {
     if (rule.cssRules?.length) widenRules(rule.cssRules);
     const selector = rule.selectorText;
     if (!selector?.includes(":hover") || selector.includes(HOVER_ATTRIBUTE)) continue;
-    if (!widenedHoverRules.size) onRelease(restoreCssHover);
     widenedHoverRules.set(rule, selector);
-    rule.selectorText = selector.replace(HOVER_TOKENS, (token) =>
-      token === ":hover" ? `:is(:hover, [${HOVER_ATTRIBUTE}])` : token,
-    );
+    rule.selectorText = widenedSelector(selector);
   }
 }
+
+/** @param {string} selector */
+function widenedSelector(selector) {
+  return selector.replace(HOVER_TOKENS, (token) => (token === ":hover" ? `:is(:hover, [${HOVER_ATTRIBUTE}])` : token));
+}
+
+/**
+ * A sheet from another origin keeps its rules to itself. The background fetches it again, and adds its hover rules
+ * where the page cannot read them.
+ */
+async function loadForeignHoverRules() {
+  const loading = [...document.styleSheets].map(async (sheet) => {
+    const { href, media, disabled } = sheet;
+    if (!href || disabled || foreignHoverRules.has(href) || readableRules(sheet)) return;
+    foreignHoverRules.set(href, "");
+    const copy = new CSSStyleSheet();
+    copy.replaceSync((await askBackground("styleSheetText", href)) ?? "");
+    const rules = hoverRulesText(copy.cssRules);
+    if (!rules) return;
+    const css = `@media ${media.mediaText || "all"} {${rules}}`;
+    foreignHoverRules.set(href, css);
+    await askBackground("hoverStyles", { css });
+  });
+  await Promise.all(loading);
+}
+
+/**
+ * @param {CSSRuleList} rules
+ * @returns {string}
+ */
+function hoverRulesText(rules) {
+  const texts = [...rules].map((anyRule) => {
+    const { cssText, cssRules, selectorText } = /** @type {CSSStyleRule} */ (anyRule);
+    if (!cssText.includes(":hover")) return "";
+    if (selectorText || !cssRules) return widenedSelector(cssText);
+    return `${cssText.slice(0, cssText.indexOf("{"))}{${hoverRulesText(cssRules)}}`;
+  });
+  return texts.join("");
+}
+
+onRelease(restoreCssHover);
 
 function restoreCssHover() {
   for (const element of hoverMarked) element.removeAttribute(HOVER_ATTRIBUTE);
   for (const [rule, selector] of widenedHoverRules) rule.selectorText = selector;
+  for (const css of foreignHoverRules.values()) if (css) emit("hoverStyles", { css, remove: true });
+  foreignHoverRules.clear();
   hoverMarked = [];
   widenedHoverRules.clear();
   widenedSheetSizes = new WeakMap();

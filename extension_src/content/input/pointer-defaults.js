@@ -89,24 +89,6 @@ function textUnitAround(text, offset, granularity) {
   return word ? [word.index, word.index + word.segment.length] : [offset, offset];
 }
 
-/**
- * @param {TextField} field
- * @param {number} start
- * @param {number} end
- */
-function selectInField(field, start, end) {
-  if (field.selectionStart !== null) return field.setSelectionRange(start, end);
-  // Email and number inputs have a selection but no interface to it.
-  field.select();
-  if (start === 0 && end === field.value.length && end > 0) return;
-  getSelection()?.modify("move", "forward", "lineboundary");
-}
-
-/** Editors read the selection on this event, which the browser sends only in a later task. */
-function announceSelection() {
-  document.dispatchEvent(new Event("selectionchange"));
-}
-
 /** @param {Element} clicked */
 function focusLabelled(clicked) {
   const owner = inputPath(clicked).find((element) => element instanceof HTMLLabelElement || takesFocus(element));

@@ -3,6 +3,7 @@
 /** @typedef {"left" | "middle" | "right"} MouseButtonName */
 /** @typedef {{x: number, y: number, modifiers?: string[], button?: MouseButtonName, clickCount?: number}} PointerInput */
 
+const POINTER_ID = 1;
 const MOUSE_BUTTONS = {
   left: { button: 0, buttons: 1 },
   middle: { button: 1, buttons: 4 },
@@ -49,7 +50,7 @@ function mouseInit({ x, y, modifiers = [] }) {
 function firePointer(target, type, init) {
   const pressure = domPointer.buttons ? 0.5 : 0;
   return target.dispatchEvent(
-    new PointerEvent(type, { pointerId: 1, pointerType: "mouse", isPrimary: true, pressure, ...init }),
+    new PointerEvent(type, { pointerId: POINTER_ID, pointerType: "mouse", isPrimary: true, pressure, ...init }),
   );
 }
 
@@ -119,6 +120,8 @@ function domPointerDown(input) {
   Object.assign(domPointer, { buttons, pressed: target });
   for (const type of ["gotpointercapture", "lostpointercapture"]) addEventListener(type, notePointerCapture, true);
   const init = { ...mouseInit(input), button, detail: input.clickCount ?? 1 };
+  allowOnePopup();
+  tellPage("pointerDown", POINTER_ID);
   const allowed = firePointerAndMouse(target, "down", init);
   if (allowed) pressDefault(target, input);
   if (input.button === "right") firePointer(target, "contextmenu", { ...init, detail: 0 });
@@ -145,15 +148,26 @@ function domPointerUp(input) {
 }
 
 function endPointerPress() {
+  tellPage("pointerUp");
   for (const type of ["gotpointercapture", "lostpointercapture"]) removeEventListener(type, notePointerCapture, true);
   Object.assign(domPointer, { buttons: 0, pressed: undefined, captor: undefined, mouseMuted: false });
 }
 
 /** @param {PointerInput} input */
-function domPointerClick(input) {
+async function domPointerClick(input) {
   domPointerMove(input);
   for (let clickCount = 1; clickCount <= (input.clickCount ?? 1); clickCount++) {
+    // After a real event the page's microtasks run, and frameworks render in those.
+    await undefined;
     domPointerDown({ ...input, clickCount });
+    await undefined;
     domPointerUp({ ...input, clickCount });
   }
+}
+
+/** @param {PointerInput} input */
+async function domHover(input) {
+  domPointerMove(input);
+  await loadForeignHoverRules();
+  setCssHover(domPointer.path);
 }

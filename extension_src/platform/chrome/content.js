@@ -18,3 +18,13 @@ operations.offerHeld = ({ handle }) => {
   const give = () => node?.dispatchEvent(new Event(`${handle}-given`, { composed: true }));
   if (node) addEventListener(handle, give, { once: true });
 };
+
+const editingCommandsFireBeforeInput = false;
+
+/** Selects in an input that has no `setSelectionRange`. @param {HTMLInputElement} input @param {number} start @param {number} end */
+function selectWithoutInterface(input, start, end) {
+  input.select();
+  getSelection()?.modify("move", "backward", "documentboundary");
+  for (let offset = 0; offset < end; offset++)
+    getSelection()?.modify(offset < start ? "move" : "extend", "forward", "character");
+}

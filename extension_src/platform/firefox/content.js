@@ -69,3 +69,13 @@ operations.runInPage = async ({ source, handle }, call) => {
   const running = xrays(compiled(handle && heldNode(handle)));
   return JSON.parse(JSON.stringify(xrays(await running)));
 };
+
+const editingCommandsFireBeforeInput = true;
+
+/** Selects in an input that has no `setSelectionRange`. @param {HTMLInputElement} input @param {number} start @param {number} end */
+function selectWithoutInterface(input, start, end) {
+  const { type } = input;
+  input.type = "text";
+  input.setSelectionRange(start, end);
+  input.type = type;
+}

@@ -1,0 +1,107 @@
+import { inputModeFor, perform } from "../action.js";
+import { chooseOptions, fillControl, setChecked } from "../controls.js";
+import { Failure } from "../failure.js";
+import { callFrame } from "../frames.js";
+import { plainKey, sendKeys } from "../keys.js";
+import { clickAt } from "../pointer.js";
+import { callTarget } from "../targets.js";
+
+// Once a field has failed the form will not be sent, so the others are not waited for at length.
+const AFTER_FAILURE_MS = 500;
+
+/** @typedef {import("../call.js").TabCall} TabCall @typedef {"trusted" | "dom"} Mode */
+
+/**
+ * @param {TabCall} call
+ * @param {{fields: {target: object, value: any}[], submit: boolean}} args
+ * @param {Mode} mode
+ */
+async function fillForm(call, { fields, submit }, mode) {
+  const patience = call.patience - Date.now();
+  const lines = [];
+  const filled = [];
+  /** @type {Failure | undefined} */
+  let failure;
+  for (const [index, { target, value }] of fields.entries()) {
+    call.patience = Math.min(call.deadline, Date.now() + (failure ? AFTER_FAILURE_MS : patience));
+    try {
+      if (index && call.action?.navigation())
+        throw new Failure("stale_ref", "the page is navigating. Fill the rest after that.");
+      const control = await fillControl(call, target, value, mode);
+      filled.push(control);
+      lines.push(`field ${index + 1}: set${control.line ? `; ${control.line}` : ""}`);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      // A dialog or a navigation is the last field's effect, unless it keeps the form from being sent.
+      const interrupted = error.navigated || error.code === "dialog_open";
+      if (interrupted && !failure && !submit && index === fields.length - 1) throw error;
+      failure ??= error;
+      lines.push(`field ${index + 1}: ${error.code}: ${error.message}`);
+    }
+  }
+  if (failure) {
+    const summary = `${fields.length - filled.length} of ${fields.length} fields failed${submit ? ", so the form was not submitted" : ""}`;
+    // `perform` takes a dialog for the effect of an action that has arrived, but this one is incomplete.
+    if (call.action) call.action.arrived = false;
+    throw new Failure(failure.code, [`${summary}. Mend those.`, ...lines].join("\n"));
+  }
+  // A note, as an outcome would be lost with the page that submitting replaces.
+  call.tab.note(lines.join("\n"));
+  if (!submit) return;
+  if (call.action) call.action.arrived = false;
+  await submitForm(call, filled, mode);
+}
+
+/**
+ * @param {TabCall} call
+ * @param {{ref: number, frameId: number}[]} filled
+ * @param {Mode} mode
+ */
+async function submitForm(call, filled, mode) {
+  // Card fields sit in frames of their own, inside the page's form.
+  const { frameId } = filled.find((field) => field.frameId === 0) ?? filled[filled.length - 1];
+  const refs = filled.filter((field) => field.frameId === frameId).map((field) => field.ref);
+  const { button, field } = await callFrame(call, frameId, "prepareSubmit", { refs });
+  if (button !== undefined) await clickAt(call, { ref: button, frameId }, { mode });
+  if (field !== undefined) await sendKeys(call, { ref: field, frameId }, [plainKey("Enter", 13, "\r")], { mode });
+}
+
+/**
+ * @param {TabCall} call
+ * @param {{target: object, action: string}} args
+ * @param {Mode} mode
+ */
+async function secondaryAction(call, { target, action }, mode) {
+  const state = action === "Expand" || action === "Collapse" ? "expanded" : "number";
+  const { ref, frameId, role, value } = await callTarget(call, target, "readState", { state });
+  if (value === (action === "Expand")) return;
+  const arrows = {
+    Expand: ["ArrowRight", 39],
+    Collapse: ["ArrowLeft", 37],
+    Increment: ["ArrowUp", 38],
+    Decrement: ["ArrowDown", 40],
+  };
+  const [key, keyCode] = /** @type {[string, number]} */ (arrows[/** @type {keyof typeof arrows} */ (action)]);
+  // A click on an open tree item would land on one of its children.
+  if (state === "number" || role === "treeitem")
+    await sendKeys(call, { ref, frameId }, [plainKey(key, keyCode)], { mode });
+  else await clickAt(call, { ref, frameId }, { mode });
+  await callFrame(call, frameId, "confirmStateChange", { ref, state, from: value });
+}
+
+/**
+ * @param {(call: TabCall, args: any, mode: Mode) => Promise<unknown>} act
+ * @returns {(args: any, call: TabCall) => unknown}
+ */
+function action(act) {
+  return (args, call) => perform(call, args, async () => act(call, args, await inputModeFor(call, args)));
+}
+
+/** @type {import("../call.js").Commands} */
+export const commands = {
+  fill: action(async (call, { target, value }, mode) => (await fillControl(call, target, value, mode)).line),
+  fillForm: action(fillForm),
+  select: action((call, { target, choice }, mode) => chooseOptions(call, target, choice, mode)),
+  setChecked: action((call, { target, checked }, mode) => setChecked(call, target, checked, mode)),
+  secondaryAction: action(secondaryAction),
+};

@@ -1,0 +1,122 @@
+// The scroll tool in this frame: where to turn the wheel, and what came of it.
+
+const WHEEL_SETTLE_MS = 500;
+
+/** @typedef {{direction: ScrollDirection, pixels: number | null, pages: number, to: "top" | "bottom" | "element" | null}} Motion */
+
+/** @type {{box: Element, direction: ScrollDirection, from: number, reach: number, wheel?: Event, listening: AbortController} | undefined} */
+let trustedScroll;
+
+/**
+ * @param {Element} box
+ * @param {ScrollDirection} direction
+ * @param {{from?: number, taken?: boolean}} [turn] the position before, and whether the page cancelled the wheel
+ */
+function scrollReport(box, direction, { from, taken } = {}) {
+  const { position, limit } = scrollExtent(box, direction);
+  if (taken && position === from) return "the page handled the wheel itself";
+  const [axis, start, end] = isVertical(direction) ? ["y", "top", "bottom"] : ["x", "left end", "right end"];
+  const edge = position >= limit - 1 ? `, at the ${end}` : position <= 0 ? `, at the ${start}` : "";
+  const place = limit ? `${axis}=${position} of ${limit}${edge}` : `it all fits, from ${start} to ${end}`;
+  const name = box !== pageScroller() ? `[${refOf(box)}]` : window === window.top ? "page" : "frame";
+  return `${name} ${position === from ? "did not move" : "scrolled"}: ${place}`;
+}
+
+/**
+ * A point over `element` at which the wheel would scroll `box`, and nothing inside it.
+ * @param {Element} element
+ * @param {Element} box
+ * @param {ScrollDirection} direction
+ */
+function wheelPoint(element, box, direction) {
+  const [area] =
+    element === pageScroller() ? [{ left: 0, top: 0, width: innerWidth, height: innerHeight }] : boxesInView(element);
+  if (!area) return undefined;
+  return samplePoints(new DOMRect(area.left, area.top, area.width, area.height)).find(({ x, y }) => {
+    const hit = deepElementFromPoint(x, y);
+    return hit && !isFrameElement(hit) && flatContains(element, hit) && scrollerFor(hit, direction) === box;
+  });
+}
+
+/**
+ * @param {Element} element
+ * @param {Element} box
+ * @param {Motion} motion
+ */
+function jumpTo(element, box, { direction, to }) {
+  const from = scrollExtent(box, direction).position;
+  if (to !== "element") {
+    scrollAlong(box, direction, box.scrollHeight);
+    return scrollReport(box, direction, { from });
+  }
+  scrollToElement(element, boxOf(element).height > innerHeight ? "start" : "center");
+  for (const around of inputPath(element).filter((parent) => isUserScrollable(parent, direction)))
+    announceScroll(around);
+  return scrollReport(scrollerFor(flatParent(element) ?? element, direction), direction);
+}
+
+/** Scrolls by DOM input and reports it as `line`, or says where the background is to turn the real wheel. */
+operations.scroll = async ({ target, motion, trusted }, call) => {
+  const { direction, to } = /** @type {Motion} */ (motion);
+  const page = target.page ? mainScroller(direction) : undefined;
+  const aimed = page ? undefined : await actionable(target, { enabled: false }, call);
+  const element = page ?? /** @type {Element} */ (aimed?.element);
+  if (isFrameElement(element) && to !== "element") throw new Descend(element, { page: true });
+  beginAction(call);
+  const box = scrollerFor(element, direction);
+  if (to) {
+    noteArrival(call);
+    return { line: jumpTo(element, box, motion) };
+  }
+
+  const point = target.x === undefined ? wheelPoint(element, box, direction) : aimed?.point;
+  const pixels =
+    motion.pixels ?? Math.round(motion.pages * (isVertical(direction) ? box.clientHeight : box.clientWidth));
+  const deltas = wheelDeltas(direction, pixels);
+  const from = scrollExtent(box, direction).position;
+  const room = roomToScroll(box, direction);
+  if (point) showCursor(page ? null : element, point);
+  // At its end a box hands a real wheel on to the one around it, which is not what was asked for.
+  if (trusted && point && (room >= 1 || box === pageScroller())) {
+    trustedScroll?.listening.abort();
+    /** @type {NonNullable<typeof trustedScroll>} */
+    const scroll = { box, direction, from, reach: Math.min(pixels, room), listening: new AbortController() };
+    trustedScroll = scroll;
+    /** @param {Event} event */
+    const notice = (event) => {
+      scroll.wheel = event;
+      noteArrival(call);
+    };
+    addEventListener("wheel", notice, { capture: true, passive: true, once: true, signal: scroll.listening.signal });
+    await afterDrawing();
+    return { point, deltas };
+  }
+  noteArrival(call);
+  const under = (point && deepElementFromPoint(point.x, point.y)) ?? element;
+  const taken = !under.dispatchEvent(new WheelEvent("wheel", { ...mouseInit(point ?? { x: 0, y: 0 }), ...deltas }));
+  if (!taken) scrollAlong(box, direction, pixels);
+  await afterPageFrame();
+  return { line: scrollReport(box, direction, { from, taken }) };
+};
+
+operations.confirmScroll = async () => {
+  const scroll = /** @type {NonNullable<typeof trustedScroll>} */ (trustedScroll);
+  const { box, direction, from, reach } = scroll;
+  const moved = () => Math.abs(scrollExtent(box, direction).position - from);
+  const locked = !isUserScrollable(box, direction);
+  await becomesTrue(
+    () => scroll.wheel && (scroll.wheel.defaultPrevented || locked || moved() >= reach - 1),
+    WHEEL_SETTLE_MS,
+  );
+  scroll.listening.abort();
+  if (!scroll.wheel && !moved())
+    throw new Failure("timeout", "the wheel did not reach the page. Try again, or with inputMode dom.");
+  await afterPageFrame();
+  return scrollReport(box, direction, { from, taken: scroll.wheel?.defaultPrevented });
+};
+
+/** Virtual lists draw their rows in the animation frame after a scroll. */
+function afterPageFrame() {
+  const drawn = new Promise((resolve) => requestAnimationFrame(resolve));
+  return Promise.race([drawn, sleep(document.hidden ? 20 : FIRST_PAINT_MS)]);
+}

@@ -1,0 +1,37 @@
+"""Pages keep moving in a tab that is not selected. Left alone, each of these would take the browser minutes."""
+
+import pytest
+
+from tests.support.waiting import wait_until
+
+STEPS = {
+    "timeout": "setTimeout(step, 5)",
+    "frame": "requestAnimationFrame(step)",
+    "interval": "const id = setInterval(() => { clearInterval(id); step(); }, 5)",
+    "resize": """const watcher = new ResizeObserver(() => { watcher.disconnect(); step(); }); watcher.observe(box)""",
+    "intersection": """const watcher = new IntersectionObserver(([entry]) => {
+        if (entry.isIntersecting) { watcher.disconnect(); step(); } }); watcher.observe(box)""",
+    "transition": """box.ontransitionend = step; box.offsetWidth; box.style.opacity = steps % 2 ? 0.5 : 1""",
+}
+
+
+@pytest.mark.parametrize("kind", STEPS)
+def test_forty_steps_each_run_once(agent, site, kind):
+    agent.open(
+        site.page(f"""<button id=box style="transition: opacity 10ms" onclick="step()">Go</button>
+        <script>steps = 0; function step() {{ if (++steps < 40) {{ {STEPS[kind]} }} }}</script>""")
+    )
+    agent.call("click", selector="#box")
+    wait_until(lambda: agent.evaluate("steps") >= 40)
+    assert agent.evaluate("new Promise((done) => setTimeout(() => done(steps), 100))") == 40
+
+
+def test_timers_keep_their_order_arguments_and_cancellation(agent, site):
+    agent.open(
+        site.page("""<script>log = []; const note = (word) => log.push(word);
+        setTimeout(note, 60, "late"); setTimeout(() => { note("first"); queueMicrotask(() => note("micro")); });
+        setTimeout(note, 0, "second"); clearTimeout(setTimeout(note, 10, "cancelled"));
+        cancelAnimationFrame(requestAnimationFrame(note));</script>""")
+    )
+    wait_until(lambda: "late" in agent.evaluate("log"))
+    assert agent.evaluate("log") == ["first", "micro", "second", "late"]

@@ -1,0 +1,190 @@
+import pytest
+
+from tests.support.waiting import wait_until
+
+UNICODE = 'Zoë 日本語 👩‍👩‍👧 <b>"x"</b> \\n שלום'
+RECORDER = """<script>
+events = [];
+for (const type of ["focus", "beforeinput", "input", "change", "blur"])
+  addEventListener(type, (event) => event.target.id && events.push(`${type} ${event.target.id}`), true);
+</script>"""
+FORM = """<form onsubmit="sent = [...new FormData(this)].join(' '); return false">
+<label>Name <input name=who required></label>
+<label>Size <select name=size><option value=s>Small<option value=l>Large</select></label>
+<label><input type=checkbox name=gift style="display:none"> Gift</label>
+<label><input type=radio name=pay value=card checked> Card</label>
+<label><input type=radio name=pay value=cash> Cash</label>
+<input id=locked readonly><button>Order</button></form><script>sent = null</script>"""
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<input id=f value=old>", UNICODE),
+        ("<input id=f value=old>", ""),
+        ("<textarea id=f>old</textarea>", "one\n\ttwo\n"),
+        ("<input id=f type=email value=a@b.c>", "zoe@example.com"),
+        ("<input id=f type=number value=3>", "-12.5"),
+        ("<input id=f type=date>", "2031-02-28"),
+        ("<input id=f type=time>", "13:45"),
+        ("<input id=f type=color>", "#12ab34"),
+        ("<input id=f type=range>", "70"),
+        ("<select id=f><option>a<option>b</select>", "b"),
+    ],
+)
+def test_fill_replaces_the_value_and_the_page_hears_of_it(agent, site, markup, text):
+    agent.open(site.page(markup + RECORDER))
+    agent.call("fill", selector="#f", text=text)
+    assert agent.evaluate("f.value") == text
+    assert agent.evaluate("events")[-2:] == ["input f", "change f"]
+
+
+@pytest.mark.parametrize("mode", ["auto", "dom"])
+def test_each_event_comes_once(agent, site, mode):
+    agent.open(site.page("<input id=a><input id=b>" + RECORDER))
+    agent.call("fill", selector="#a", text="x", inputMode=mode)
+    agent.call("click", selector="#b", inputMode=mode)
+    assert agent.evaluate("events") == ["focus a", "beforeinput a", "input a", "change a", "blur a", "focus b"]
+
+
+@pytest.mark.parametrize("mode", ["auto", "dom"])
+def test_plain_contenteditable(agent, site, mode):
+    agent.open(site.page("<div id=f contenteditable><p>old</p><p>text</p></div>"))
+    for text in (UNICODE, "one\ntwo", ""):
+        agent.call("fill", selector="#f", text=text, inputMode=mode)
+        assert agent.evaluate("f.innerText").replace("\n\n", "\n").strip() == text
+
+
+def test_reformatted_text_is_reported_as_it_stands(agent, site):
+    agent.open(site.page('<input id=f oninput="value = value.toUpperCase()">'))
+    assert 'now holds "ABC"' in agent.call("fill", selector="#f", text="abc")
+    assert 'now holds "ABC"' in agent.call("fill", selector="#f", text="abc")
+
+
+def test_a_secret_is_not_read_back_aloud(agent, site):
+    agent.open(site.page('<input id=f type=password oninput="value = value.toUpperCase()">'))
+    assert "hunter" not in agent.call("fill", selector="#f", text="hunter2").lower()
+    assert agent.evaluate("f.value") == "HUNTER2"
+
+
+@pytest.mark.parametrize(
+    ("attributes", "old", "text", "code"),
+    [
+        ("type=number", "3", "many", "value_rejected"),
+        ("type=date", "2030-01-01", "31/12/2031", "value_rejected"),
+        ("type=color", "#112233", "nope", "value_rejected"),
+        ("type=range", "5", "500", "value_rejected"),
+        ("maxlength=3", "old", "long", "value_rejected"),
+        ('onbeforeinput="return false"', "old", "new", "value_rejected"),
+        ("oninput=\"value = 'old'\"", "old", "new", "value_rejected"),
+        ("readonly", "old", "new", "not_editable"),
+        ("type=button", "old", "new", "not_editable"),
+        ("disabled", "old", "new", "disabled"),
+    ],
+)
+def test_a_refusal_is_an_error_and_loses_nothing(agent, site, attributes, old, text, code):
+    agent.open(site.page(f"<input id=f {attributes} value='{old}'>"))
+    assert agent.fails("fill", selector="#f", text=text, timeoutMs=1500).startswith(code)
+    assert agent.evaluate("f.value") == old
+
+
+@pytest.mark.parametrize("tool", ["fill", "type"])
+def test_text_never_goes_to_a_field_that_took_the_focus(agent, site, tool):
+    agent.open(site.page('<input id=f onfocus="thief.focus()"><input id=thief>'))
+    assert "focus" in agent.fails(tool, selector="#f", text="secret")
+    assert agent.evaluate("thief.value") == ""
+
+
+def test_fields_in_a_closed_shadow_root_and_another_origin(agent, site):
+    inner = site.other.page('<input aria-label=Card oninput="parent.postMessage(value, `*`)">')
+    agent.open(
+        site.page(f"""<div id=host></div><iframe src="{inner}"></iframe><script>
+        root = host.attachShadow({{mode: "closed"}}); root.innerHTML = "<input aria-label=Code>";
+        card = null; onmessage = (event) => typeof event.data == "string" && (card = event.data);</script>""")
+    )
+    agent.call("fill", name="Code", text="12")
+    agent.call("fill", name="Card", text="4242")
+    agent.call("type", text="!")
+    agent.call("type", name="Code", text="3")
+    assert agent.evaluate("root.firstChild.value") == "123"
+    wait_until(lambda: agent.evaluate("card") == "4242!")
+
+
+def test_fill_form_sets_every_kind_and_submits(agent, site):
+    agent.open(site.page(FORM))
+    values = {"Name": "Ada", "Size": "Large", "Gift": True, "Cash": True}
+    fields = [{"name": name, "value": value} for name, value in values.items()]
+    report = agent.call("fill_form", fields=fields, submit=True)
+    assert agent.evaluate("sent") == "who,Ada size,l gift,on pay,cash"
+    assert all(f"field {number}: set" in report for number in (1, 2, 3, 4))
+
+
+def test_fill_form_does_not_submit_after_a_failure(agent, site):
+    agent.open(site.page(FORM))
+    fields = [{"name": "Size", "value": "Huge"}, {"name": "Name", "value": "Ada"}]
+    error = agent.fails("fill_form", fields=fields, submit=True)
+    assert "field 1: not_found" in error and "field 2: set" in error and "not submitted" in error
+    assert agent.evaluate("[sent, document.forms[0].who.value]") == [None, "Ada"]
+
+
+def test_fill_form_says_when_validation_stops_the_form(agent, site):
+    agent.open(site.page(FORM))
+    error = agent.fails("fill_form", fields=[{"name": "Size", "value": "Large"}], submit=True)
+    assert error.startswith("value_rejected") and '"Name"' in error
+    assert agent.evaluate("sent") is None
+
+
+def test_native_selects(agent, site):
+    options = "<option value=r>Red<option value=g>Green<option value=b>Blue<option disabled>Gold"
+    agent.open(site.page(f"<select id=one>{options}</select><select id=many multiple>{options}</select>"))
+    for choice, value in [({"labels": ["Green"]}, "g"), ({"values": ["b"]}, "b"), ({"indexes": [0]}, "r")]:
+        agent.call("select", selector="#one", **choice)
+        assert agent.evaluate("one.value") == value
+    for values in (["r", "b"], ["g"], []):
+        agent.call("select", selector="#many", values=values)
+        assert agent.evaluate("[...many.selectedOptions].map((option) => option.value)") == values
+    assert '"Green"' in agent.fails("select", selector="#one", labels=["Pink"])
+    assert agent.fails("select", selector="#one", labels=["Gold"]).startswith("disabled")
+    assert agent.fails("select", selector="#one", values=["g", "b"]).startswith("invalid_argument")
+    assert agent.evaluate("one.value") == "r"
+
+
+def test_a_combobox_that_offers_options_only_for_typed_text(agent, site):
+    agent.open(
+        site.page("""<input id=city role=combobox aria-controls=list><ul id=list role=listbox></ul><script>
+        city.oninput = () => setTimeout(() => list.innerHTML = ["Paris", "Parma", "Rome"]
+          .filter((name) => name.startsWith(city.value)).map((name) => `<li role=option>${name}`).join(""), 100);
+        list.onclick = (event) => { picked = city.value = event.target.textContent; list.innerHTML = ""; };</script>""")
+    )
+    agent.call("select", selector="#city", labels=["Parma"])
+    assert agent.evaluate("picked") == "Parma"
+
+
+def test_a_listbox_that_ignores_the_click_is_no_success(agent, site):
+    agent.open(site.page("<ul role=listbox><li role=option aria-selected=false>A</ul>"))
+    assert agent.fails("select", selector="ul", labels=["A"]).startswith("value_rejected")
+
+
+def test_set_checked_clicks_only_when_needed(agent, site):
+    agent.open(site.page('<input id=f type=checkbox><input id=stuck type=checkbox onclick="return false">' + RECORDER))
+    for checked in (True, True, False):
+        agent.call("set_checked", selector="#f", checked=checked)
+        assert agent.evaluate("f.checked") is checked
+    assert agent.evaluate("events").count("change f") == 2
+    assert agent.fails("set_checked", selector="#stuck", checked=True).startswith("value_rejected")
+
+
+def test_secondary_actions_and_aria_sliders(agent, site):
+    agent.open(
+        site.page("""<details id=more><summary>More</summary>Text</details><input id=count type=number value=1>
+        <div id=level role=slider tabindex=0 aria-valuenow=2
+         onkeydown="ariaValueNow = Math.min(9, +ariaValueNow + (event.key == 'ArrowUp' ? 1 : -1))">Level</div>""")
+    )
+    for action, is_open in [("Expand", True), ("Expand", True), ("Collapse", False)]:
+        agent.call("secondary_action", selector="summary", action=action)
+        assert agent.evaluate("more.open") is is_open
+    agent.call("secondary_action", selector="#count", action="Increment")
+    agent.call("fill", selector="#level", text="7")
+    agent.call("secondary_action", selector="#level", action="Decrement")
+    assert agent.evaluate("[count.value, level.ariaValueNow]") == ["2", "6"]
+    assert agent.fails("secondary_action", selector="#count", action="Expand").startswith("unsupported")

@@ -1,0 +1,99 @@
+import pytest
+
+from tests.support.waiting import wait_until
+
+modes = pytest.mark.parametrize("mode", ["auto", "dom"])
+PANE = '<div id=pane style="height:{}; overflow:auto"><div style="height:5000px; width:5000px">Text</div></div>'
+
+
+@modes
+def test_scroll_moves_the_page_and_reports_the_end(agent, site, mode):
+    agent.open(site.page(f'<body style="height:3000px">{PANE.format("90vh")}<p id=far style="margin-top:900px">Far'))
+    assert "y=300 of" in agent.call("scroll", direction="down", amount=300, inputMode=mode)
+    assert agent.evaluate("[scrollY, pane.scrollTop]") == [300, 0]
+    assert "at the bottom" in agent.call("scroll", to="bottom", inputMode=mode)
+    assert "did not move" in agent.call("scroll", inputMode=mode)
+    assert "at the top" in agent.call("scroll", to="top", inputMode=mode)
+    agent.call("scroll", selector="#far", to="element", inputMode=mode)
+    assert agent.evaluate("far.getBoundingClientRect().bottom < innerHeight")
+
+
+@modes
+def test_scroll_finds_the_pane_of_an_app(agent, site, mode):
+    agent.open(site.page(f'<body style="margin:0">{PANE.format("100vh")}'))
+    agent.call("scroll", pages=1, inputMode=mode)
+    agent.call("scroll", selector="#pane", direction="right", amount=120, inputMode=mode)
+    assert agent.evaluate("[pane.scrollTop - pane.clientHeight, pane.scrollLeft]") == [0, 120]
+
+
+@modes
+def test_a_map_gets_the_wheel(agent, site, mode):
+    agent.open(
+        site.page("""<body style="height:3000px"><canvas id=map></canvas><script>turns = [];
+        map.addEventListener("wheel", (event) => { event.preventDefault(); turns.push(event.deltaY); });</script>""")
+    )
+    assert "handled the wheel" in agent.call("scroll", selector="#map", direction="up", amount=120, inputMode=mode)
+    assert agent.evaluate("[turns, scrollY]") == [[-120], 0]
+
+
+def test_scrolling_a_frame_of_another_origin(agent, site):
+    inner = site.other.page('<body style="height:3000px" onscroll="parent.postMessage(scrollY, `*`)">')
+    agent.open(
+        site.page(f'<iframe src="{inner}"></iframe><script>seen = []; onmessage = (e) => seen.push(e.data)</script>')
+    )
+    agent.call("scroll", selector="iframe", amount=200)
+    wait_until(lambda: 200 in agent.evaluate("seen"))
+
+
+@modes
+def test_html5_drag_to_a_target_out_of_view(agent, site, mode):
+    agent.open(
+        site.page("""<p id=card draggable=true ondragstart="event.dataTransfer.setData('text/plain', 'ace')">Card</p>
+        <p id=bin style="margin-top:3000px" ondragover="return false"
+           ondrop="drops.push(event.dataTransfer.getData('text/plain')); return false">Bin</p>
+        <p id=wall>Wall</p><script>drops = []</script>""")
+    )
+    agent.call("drag", selector="#card", toSelector="#bin", inputMode=mode)
+    assert agent.fails("drag", selector="#card", toSelector="#wall", inputMode=mode).startswith("value_rejected")
+    assert agent.evaluate("drops") == ["ace"]
+
+
+@modes
+def test_pointer_drag_with_capture(agent, site, mode):
+    agent.open(
+        site.page("""<div id=knob style="position:fixed; left:0; top:0; width:40px; height:40px"></div><script>
+        moves = 0; knob.onpointerdown = (event) => knob.setPointerCapture(event.pointerId);
+        knob.onpointermove = (event) => moves += event.buttons && knob.hasPointerCapture(event.pointerId);
+        knob.onpointerup = (event) => end = [event.clientX, event.clientY];</script>""")
+    )
+    agent.call("drag", x=20, y=20, toX=300, toY=200, inputMode=mode)
+    assert agent.evaluate("[end, moves > 3]") == [[300, 200], True]
+
+
+@modes
+def test_dragging_a_native_slider(agent, site, mode):
+    agent.open(site.page('<input id=f type=range style="position:fixed; left:0; top:0; width:200px; margin:0">'))
+    agent.call("drag", selector="#f", toX=300, toY=10, inputMode=mode)
+    assert agent.evaluate("f.value") == "100"
+
+
+@modes
+def test_hover_opens_a_css_menu(agent, site, mode):
+    agent.open(
+        site.page("""<style>ul { display: none } @media screen { .md\\:hover:hover > ul { display: block } }</style>
+        <nav class="md:hover">Menu<ul><li onclick="chosen = true">Item</ul></nav><p>Elsewhere""")
+    )
+    agent.call("hover", selector="nav", inputMode=mode)
+    agent.call("click", selector="li", inputMode=mode)
+    agent.call("hover", selector="p", inputMode=mode)
+    assert agent.evaluate("[chosen, document.querySelector('ul').checkVisibility()]") == [True, False]
+
+
+def test_the_cursor_shows_under_a_strict_policy_and_is_in_nobodys_way(agent, site):
+    policy = "default-src 'none'; require-trusted-types-for 'script'"
+    agent.open(site.page(f'<meta http-equiv=Content-Security-Policy content="{policy}"><input type=checkbox>'))
+    before = agent.call("snapshot")
+    agent.call("click", selector="input")
+    wait_until(lambda: agent.evaluate("document.querySelector('browser-bridge-cursor')?.shadowRoot === null"))
+    agent.call("click", selector="input")
+    assert agent.call("snapshot").replace(" focused", "") == before
