@@ -46,7 +46,8 @@ try {
 def test_locators_agree_with_playwright(agent, site):
     other = site.other.page("<button onclick=\"this.textContent = 'Paid'\">Pay</button>")
     url = site.page((HERE / "page.html").read_text(encoding="utf-8").replace("OTHER_ORIGIN", other))
-    command = ["node", "--input-type=module", "-e", IN_PLAYWRIGHT % RUN_CASES, find_browser("chrome"), url]
+    chromium = find_browser("chrome", agent.home.settings)
+    command = ["node", "--input-type=module", "-e", IN_PLAYWRIGHT % RUN_CASES, chromium, url]
     theirs = json.loads(subprocess.check_output(command, cwd=HERE, timeout=90))
 
     opening = f"const page = (await cua.createBrowserTab('{agent.family}', '{url}', {{emit: false}})).playwright;"

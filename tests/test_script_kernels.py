@@ -5,8 +5,6 @@ import base64
 import io
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import psutil
 import pytest
@@ -16,8 +14,8 @@ from bridge.errors import BridgeError
 from bridge.reply import Reply
 from repl import output, process
 from repl.host import Scripts
-
-ROOT = Path(__file__).parent.parent
+from tests.support.home import ROOT, is_running
+from tests.support.waiting import wait_until
 
 
 class Session:
@@ -190,7 +188,8 @@ def test_text_and_images_come_in_order(session):
 def test_output_is_capped_and_the_cut_is_stated(session):
     image = f"'data:image/png;base64,{png()}'"
     reply = session.reply(
-        f"for (let i = 0; i < 1e5; i++) console.log('x'.repeat(99)); for (let i = 0; i < 12; i++) nodeRepl.emitImage({image})",
+        f"for (let i = 0; i < 1e5; i++) console.log('x'.repeat(99));"
+        f"for (let i = 0; i < 12; i++) nodeRepl.emitImage({image})",
         f"for _ in range(100_000): print('x' * 99)\nfor _ in range(12): node_repl.emit_image({image})",
     )
     assert len(reply.text) < output.MAX_CHARS + 300
@@ -203,7 +202,8 @@ def test_stray_writes_and_reads_break_nothing(session):
     session.run(
         """const fs = require('fs'); fs.writeSync(1, '{"type": "done"'); fs.writeSync(2, Buffer.from([255, 10]));"""
         "fs.readFileSync(0); console.log('\\ud800')",
-        """import os, sys; os.write(1, b'{"type": "done"'); os.write(2, b'\\xff\\n'); sys.stdin.read(); print('\\ud800')""",
+        """import os, sys; os.write(1, b'{"type": "done"'); os.write(2, b'\\xff\\n');"""
+        """sys.stdin.read(); print('\\ud800')""",
     ).encode()
     assert session.run("1 + 1").endswith("2")
 
@@ -321,14 +321,4 @@ def test_no_kernel_outlives_a_killed_client(language, code):
         finally:
             client.kill()
     assert len(family) == 3  # The kernel, its guard and the script's own child.
-    deadline = time.monotonic() + 10
-    while any(map(is_running, family)):
-        assert time.monotonic() < deadline, family
-        time.sleep(0.02)
-
-
-def is_running(member):
-    try:
-        return member.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+    wait_until(lambda: not any(is_running(member.pid) for member in family))

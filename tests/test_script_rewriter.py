@@ -81,11 +81,9 @@ def test_an_error_keeps_its_line(run, program):
     assert f"at line {code.count(chr(10)) + 1}: throw" in run(code).text
 
 
-TOKENS = [
-    *["const", "let", "var", "function", "class", "import", "export", "from", "as", "default", "return", "await", "async", "of", "in", "for", "if", "else"],
-    *["(", ")", "{", "}", "[", "]", "=", ",", ";", ".", "...", "=>", "*", "`", "${", "'", '"', "/", "//", "/*", "*/", "\\", "#!", ":", "a", "b", "1", "'os'", "é", "😀", "�", "\x00"],
-    "\n",
-]
+WORDS = "const let var function class import export from as default return await async of in for if else"
+SIGNS = "( ) { } [ ] = , ; . ... => * ` ${ ' \" / // /* */ \\ #! : a b 1 'os' é 😀 \ud800 \0 \n"
+TOKENS = f"{WORDS} {SIGNS}".split(" ")
 
 
 @seed(3)

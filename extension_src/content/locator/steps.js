@@ -97,11 +97,11 @@ const LOCATOR_SEARCHES = {
     );
   },
   filter(step) {
-    const [wanted, unwanted] = ["hasText", "hasNotText"].map((key) => key in step && textTest(step[key]));
+    const [wanted, unwanted] = ["hasText", "hasNotText"].map((key) => (key in step ? textTest(step[key]) : null));
     return keepIf(
       (element) =>
         (!wanted || wanted(locatorText(element))) &&
-        !(unwanted && unwanted(locatorText(element))) &&
+        !unwanted?.(locatorText(element)) &&
         (!("visible" in step) || isVisible(element) === step.visible) &&
         (!step.has || followSteps(step.has, element).length > 0) &&
         !(step.hasNot && followSteps(step.hasNot, element).length > 0),

@@ -1,0 +1,139 @@
+"""The library, `run FILE` and `repl`."""
+
+import os
+import pty
+import re
+import select
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.home import ROOT
+from tests.support.waiting import wait_until
+
+PROMPT = "\x1b[?2004h"  # Bracketed paste is switched on as a prompt starts.
+
+
+def test_the_documented_library_program_runs(world, family, site, tmp_path):
+    site.page('<form action="/sent"><label>Orders <input name="orders"></label><button>Send', "/report")
+    site.page("<h1>Thank you</h1>", "/sent")
+    example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[0]
+    program = tmp_path / "program.py"
+    program.write_text(example.replace("https://shop.example", site.origin).replace('"chrome"', f'"{family}"'))
+    printed = subprocess.check_output([sys.executable, program], env=world.home.env, text=True)
+    assert site.seen("/sent")[0].query == {"orders": "12"}
+    assert printed.count("tab ") == 1
+    assert "Thank you" in printed
+    # Leaving the session gave its tab up, so another may use it.
+    assert "Thank you" in world.agent.call("snapshot", tabId=int(printed.split()[1]))
+
+
+def test_importing_the_package_loads_nothing_until_a_name_is_used():
+    code = (
+        "import sys, mcp_client; assert not {'repl', 'bridge', 'httpx'} & set(sys.modules);"
+        "assert all(getattr(mcp_client, name).__name__ == name for name in mcp_client.__all__)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code"),
+    [
+        (".js", "import {word} from './other.mjs'\nconsole.log(word, '\\x1b[2J', await cua.call('api') > '')\nnope()"),
+        (".py", "from other import word\nprint(word, '\\x1b[2J', str(await cua.call('api') > '').lower())\nnope()"),
+    ],
+)
+def test_run_takes_a_file_as_an_editor_saves_it(home, tmp_path, suffix, code):
+    (tmp_path / "other.mjs").write_text("export const word = 'größe'", encoding="utf-8")
+    (tmp_path / "other.py").write_text("word = 'größe'", encoding="utf-8")
+    file = tmp_path / f"my script{suffix}"
+    file.write_text(f"#!/usr/bin/env browser-bridge\n{code}\n", encoding="utf-8-sig", newline="\r\n")
+    result = home.run("run", file)
+    assert (result.returncode, result.stdout) == (1, "größe \\u001b[2J true\n")
+    assert "at line 4: nope()" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "code", "complaint"),
+    [
+        ("fine.js", b"1", 0, ""),
+        ("exits.js", b"process.exit(3)", 3, "code 3"),
+        ("exits.py", b"import sys; sys.exit()", 0, ""),
+        ("notes.txt", b"1", 1, ".js or .py"),
+        ("latin.py", b"'\xe9'", 1, "UTF-8"),
+        ("missing.py", None, 1, "missing.py"),
+    ],
+)
+def test_run_exit_codes(home, tmp_path, name, content, code, complaint):
+    if content:
+        (tmp_path / name).write_bytes(content)
+    result = home.run("run", tmp_path / name)
+    assert result.returncode == code
+    assert complaint in result.stderr if complaint else result.stderr == ""
+    assert "Traceback" not in result.stderr
+
+
+class Terminal:
+    def __init__(self, home, language):
+        self.keyboard, screen = pty.openpty()
+        # A session leader that opens a terminal gets its Ctrl+C.
+        command = ["sh", "-c", 'exec "$@" <"$0" >"$0" 2>"$0"', os.ttyname(screen)]
+        env = home.env | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        self.process = subprocess.Popen(
+            command + home.command("repl", "--language", language), env=env, start_new_session=True
+        )
+        self.screen, self.unread = screen, ""
+        self.expect(PROMPT)
+
+    def expect(self, text):
+        def arrived():
+            while select.select([self.keyboard], [], [], 0)[0]:
+                self.unread += os.read(self.keyboard, 65536).decode(errors="replace")
+            return text in self.unread
+
+        wait_until(arrived, 30)
+        self.unread = self.unread.partition(text)[2]
+
+    def type(self, keys, *expected):
+        os.write(self.keyboard, keys.encode())
+        for text in expected:
+            self.expect(text)
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.keyboard)
+        os.close(self.screen)
+
+
+@pytest.mark.parametrize(
+    ("language", "block", "endless"),
+    [
+        ("javascript", "function triple(n) {\rreturn n * 3\r}\r", "console.log(triple(111)); for (;;);\r"),
+        ("python", "def triple(n):\r  return n * 3\r\r", "print(triple(111)); await __import__('asyncio').sleep(99)\r"),
+    ],
+)
+def test_the_prompt_has_blocks_completion_interruption_and_history(home, cleanup, language, block, endless):
+    terminal = Terminal(home, language)
+    cleanup.callback(terminal.close)
+    terminal.type(block, PROMPT)
+    terminal.type("trip\t", "le")
+    terminal.type("(41)\r", "123", PROMPT)
+    terminal.type(endless, "333")
+    terminal.type("\x03", "Interrupted", PROMPT)
+    terminal.type("triple(5) + 1000\r", "1015", PROMPT)
+    terminal.type("4321 + 1111\r", "5432", PROMPT)
+    terminal.type("\x04")
+    assert terminal.process.wait(20) == 0
+
+    again = Terminal(home, language)
+    cleanup.callback(again.close)
+    again.type("\x1b[A", "4321")
+    again.type("\r", "5432")
+
+
+def test_the_prompt_reads_a_pipe(home):
+    result = home.run("repl", input="const list = [\n1, 2]\nmissing\nlist.length\n")
+    assert (result.returncode, result.stdout) == (0, "2\n")
+    assert "missing is not defined" in result.stderr
