@@ -10,7 +10,6 @@ import { tabInUse } from "./tabs.js";
 // The two APIs report one failure in either order, and a navigation that replaces another aborts it first.
 const VERDICT_MS = 60;
 const QUIET_NETWORK_MS = 500;
-const ABORTED = /ERR_ABORTED|NS_BINDING_ABORTED|NS_BINDING_CANCELLED|2152398850/;
 
 /**
  * @typedef {import("./call.js").TabCall} TabCall
@@ -82,7 +81,10 @@ function respond(tab, { frameId, requestId, statusCode }) {
 /** @param {Tab} tab @param {{frameId: number, url: string}} details */
 function commit(tab, { frameId, url }) {
   const current = tab.navigations.get(frameId);
-  if (/^about:(neterror|certerror|blocked|httpsonlyerror)/.test(url)) return;
+  // Firefox commits its error page under the address that failed.
+  if (current?.error && !isAbort(current.error) && withoutHash(current.url) === withoutHash(url)) {
+    return conclude(tab, current, "failed");
+  }
   // Firefox announces the blank document with which a new tab or frame starts, even while its page is loading.
   if (url === "about:blank" && current?.state === "pending" && current.url !== url) return;
   /** @type {Navigation} */
@@ -114,27 +116,24 @@ function moveWithin(tab, { frameId, url }) {
 function stumble(tab, { frameId, url, error, requestId }) {
   const navigation = tab.navigations.get(frameId);
   if (navigation?.state !== "pending") return;
-  if (requestId) {
-    if (navigation.requestId !== requestId) return;
-    navigation.error = error;
-  } else if (ABORTED.test(error) && !navigation.status) {
-    // This may be the end of the previous load; the request's own error tells.
-    if (navigation.requestId || withoutHash(url) !== withoutHash(navigation.url)) return;
-  }
+  if (requestId !== undefined && requestId !== navigation.requestId) return;
+  // An abort may be the end of the previous load; the request's own error tells.
+  const unclear = requestId === undefined && isAbort(error) && !navigation.status;
+  if (unclear && (navigation.requestId || withoutHash(url) !== withoutHash(navigation.url))) return;
+  if (requestId !== undefined || !navigation.error) navigation.error = error;
   const expected = navigation.requestId;
   setTimeout(() => {
     if (navigation.state !== "pending" || navigation.requestId !== expected) return;
-    navigation.error ??= error;
     // A response that arrives and then leaves the page in place has become a download.
     const stayed = navigation.status && navigation.status < 300 ? "download" : "aborted";
-    conclude(tab, navigation, ABORTED.test(navigation.error) || isHandedOver(navigation.error) ? stayed : "failed");
+    conclude(tab, navigation, isAbort(navigation.error ?? error) ? stayed : "failed");
     tab.changed();
   }, VERDICT_MS);
 }
 
-/** Firefox's codes for a load that it passed to the download manager. @param {string} error */
-function isHandedOver(error) {
-  return /NS_BINDING_RETARGETED|2152398852|2153578528/.test(error);
+/** Firefox's numbers are NS_BINDING_ABORTED, NS_BINDING_RETARGETED and NS_ERROR_PARSED_DATA_CACHED. @param {string} error */
+function isAbort(error) {
+  return /ERR_ABORTED|NS_BINDING_|NS_ERROR_ABORT|2152398850|2152398852|2153578528/.test(error);
 }
 
 /** @param {Tab} tab @param {Navigation} navigation @param {Navigation["state"]} state */

@@ -1,0 +1,214 @@
+import pytest
+
+from tests.support.agent import ref_of
+from tests.support.site import Response
+from tests.support.waiting import wait_until
+
+RECORD = """<script>
+window.clicks = [];
+addEventListener("click", (event) => clicks.push(event.composedPath()[0].id));
+</script>"""
+
+
+@pytest.fixture(params=["auto", "dom"])
+def click(request, agent):
+    return lambda **target: agent.call("click", **target, inputMode=request.param)
+
+
+def test_a_click_reports_what_changed_and_is_trusted_where_it_can_be(agent, site):
+    page = agent.open(site.page("<button onclick='out.textContent = event.isTrusted'>Go</button><p id=out>"))
+    trusted = agent.family == "chrome"
+    assert agent.call("click", ref=str(ref_of(page, "Go"))).splitlines()[1:] == [f'+ "{str(trusted).lower()}"']
+    assert agent.call("click", name="Go").splitlines()[1:] == ["no change yet"]
+    if not trusted:
+        assert agent.fails("click", name="Go", inputMode="trusted").startswith("unsupported:")
+
+
+def test_buttons_counts_and_modifiers(agent, site, click):
+    log = "for (const type of ['click', 'dblclick', 'auxclick', 'contextmenu']) b.addEventListener(type, e => seen.push(`${type} ${e.button} ${e.shiftKey}`))"
+    agent.open(site.page(f"<button id=b>B</button><script>window.seen = []; {log}</script>"))
+    click(name="B", clickCount=2)
+    click(name="B", button="middle", modifiers=["shift"])
+    click(name="B", button="right")
+    seen = agent.evaluate("seen")
+    assert seen[:4] == ["click 0 false", "click 0 false", "dblclick 0 false", "auxclick 1 true"]
+    assert "contextmenu 2 false" in seen[4:]
+
+
+ORDINARY = {
+    "nested scrollers under a sticky header": """<div style="position:fixed;top:0;height:60%;width:100%;background:#ccc;z-index:1"></div>
+        <div style="height:2000px"></div><div style="height:200px;overflow:auto"><div style="height:900px"></div>
+        <div style="width:200px;overflow:auto"><button id=t style="margin-left:900px">Target</button></div></div>
+        <div style="height:2000px"></div>""",
+    "a wrapped link": """<p style="width:30ch;font:16px monospace;line-height:3">aaaaaaaaaaaaaaaaaaaaaaaaa <a id=t href=#>Tar get</a> bbbbbbbbbb""",
+    "a hidden checkbox with a label": """<input id=t type=checkbox style="position:absolute;opacity:0;left:-999px">
+        <label for=t>I agree to <a href=# id=terms>all of these rather long terms</a> now</label>""",
+    "a card with a button in its middle": """<div id=t onclick="" style="display:grid;place-items:center;width:200px;height:90px">Card
+        <button id=delete style="position:absolute">Delete</button></div>""",
+    "a css animation": """<style>@keyframes in {from {margin-left: 900px}}</style>
+        <button id=t style="animation:in .6s" onclick="if (this.offsetLeft > 20) clicks.push('early')">Target</button>""",
+    "a scripted animation": """<button id=t style="position:absolute;left:300px" onclick="if (x) clicks.push('early')">Target</button>
+        <script>var x = 300; const move = setInterval(() => { t.style.left = `${x -= 5}px`; x || clearInterval(move) }, 10)</script>""",
+    "one that is enabled late": "<button id=t disabled>Target</button><script>setTimeout(() => t.disabled = false, 400)</script>",
+    "one that comes late": "<body><script>setTimeout(() => document.body.innerHTML = '<button id=t>Target</button>', 400)</script>",
+}
+
+
+@pytest.mark.parametrize("case", ORDINARY)
+def test_awkward_targets_get_exactly_one_click(agent, site, click, case):
+    agent.open(site.page(RECORD + ORDINARY[case]))
+    click(selector="#t")
+    assert [name for name in agent.evaluate("clicks") if name] == ["t"]
+
+
+def test_a_closed_shadow_root(agent, site, click):
+    script = """const root = host.attachShadow({mode: "closed"}); root.innerHTML = "<button><slot></slot></button>";
+        root.firstChild.onclick = () => window.count = (window.count ?? 0) + 1"""
+    page = agent.open(site.page(f"<div id=host>Inside</div><script>{script}</script>"))
+    click(ref=ref_of(page, "Inside"))
+    click(selector="#host >>> button")
+    assert agent.evaluate("count") == 2
+
+
+def test_what_cannot_be_clicked_says_why_and_is_not_clicked(agent, site):
+    page = agent.open(
+        site.page(f"""{RECORD}<button id=under>Under</button>
+        <button id=cover style="position:fixed;top:0;left:0;width:200px;height:50px">Cookie banner</button>
+        <p style="margin-top:90px"><button disabled>Off</button><button id=unseen hidden>Unseen</button>
+        <button>Twin</button><button>Twin</button><button id=gone>Gone</button>""")
+    )
+    agent.evaluate("gone.remove()")
+
+    def error(**target):
+        return agent.fails("click", timeoutMs=1000, **target)
+
+    covered = error(name="Under")
+    assert covered.startswith("covered:")
+    assert f'[{ref_of(page, "Cookie banner")}] button "Cookie banner"' in covered
+    assert error(name="Off").startswith("disabled:")
+    assert error(selector="#unseen").startswith("not_visible:")
+    assert error(name="Nobody").startswith("not_found:")
+    assert error(selector="#nobody").startswith("not_found:")
+    assert error(ref=ref_of(page, "Gone")).startswith("stale_ref:")
+    assert error(ref=99999).startswith("stale_ref:")
+    assert error(selector="a[").startswith("invalid_argument:")
+    assert error(x=-5, y=5).startswith("invalid_argument:")
+    assert error(ref=1, name="Twin").startswith("invalid_argument:")
+    twins = error(name="Twin")
+    assert twins.startswith("ambiguous_target:")
+    assert twins.count('] button "Twin"') == 2
+    agent.evaluate("cover.remove()")
+    assert agent.evaluate("new Promise(done => setTimeout(() => done(clicks), 200))") == []
+
+
+@pytest.mark.only("chrome")
+def test_a_cover_that_appears_as_the_pointer_arrives_is_not_clicked(agent, site):
+    cover = "<div id=cover hidden style='position:fixed;inset:0'>Offer</div>"
+    agent.open(site.page(f"{RECORD}<button id=t onpointerover='cover.hidden = false'>Buy</button>{cover}"))
+    assert agent.fails("click", name="Buy", timeoutMs=1500).startswith("covered:")
+    assert agent.evaluate("clicks") == []
+
+
+def test_a_click_that_timed_out_in_a_busy_page_does_not_happen_later(agent, site):
+    agent.open(site.page(f"{RECORD}<button id=t>Pay</button>"))
+    agent.evaluate("setTimeout(() => { const end = Date.now() + 2500; navigator.sendBeacon('/busy'); while (Date.now() < end); }, 50)")
+    wait_until(lambda: site.seen("/busy"))
+    result = agent.result("click", name="Pay", timeoutMs=500)
+    assert agent.evaluate("new Promise(done => setTimeout(() => done(clicks), 100))") == ([] if result.is_error else ["t"])
+
+
+def test_frames_of_any_origin_by_ref_name_point_and_selector(agent, site, click):
+    site.route("/hit", "")
+    button = "<body style=margin:0><button id=b style='width:100px;height:40px' onclick=\"fetch('/hit'); this.textContent += '!'\">Deep</button>"
+    middle = site.other.page(f"<div style=height:700px></div><iframe src='{site.page(button)}' style='border:9px solid'></iframe>")
+    page = agent.open(site.page(f"<div style=height:1500px></div><iframe src='{middle}' width=500 height=300></iframe>"), waitUntil="load")
+    assert '"Deep!"' in click(ref=ref_of(page, "Deep"))
+    click(name="Deep!")
+    click(selector="iframe >>> iframe >>> #b")
+    frames = agent.json("tabs", action="frames")
+    click(selector="#b", frameId=next(f["frameId"] for f in frames if f.get("parentFrameId")))
+    corner = "(({x, y}) => [x, y])(document.querySelector('iframe').getBoundingClientRect())"
+    outer = agent.evaluate(corner)
+    inner = agent.evaluate(corner, frameId=next(f["frameId"] for f in frames if f.get("parentFrameId") == 0))
+    click(x=outer[0] + inner[0] + 50, y=outer[1] + inner[1] + 30)
+    wait_until(lambda: len(site.seen("/hit")) == 5)
+    agent.evaluate("document.body.insertAdjacentHTML('beforeend', '<div style=\"position:fixed;inset:0\">Veil</div>')")
+    assert "Veil" in agent.fails("click", ref=ref_of(page, "Deep"), timeoutMs=1000)
+    assert len(site.seen("/hit")) == 5
+
+
+def test_a_click_waits_for_its_navigation_also_in_a_frame(agent, site, click):
+    site.route("/save", lambda request: Response(f"<p>Saved {request.form['a']}", status=201))
+    form = "<form method=post action=/save><input type=hidden name=a value={0}><button>Send {0}</button></form>"
+    agent.open(site.page(f"{form.format('top')}<iframe src='{site.page(form.format('inner'))}'></iframe>"), waitUntil="load")
+    assert '"Saved inner"' in click(name="Send inner")
+    result = click(name="Send top")
+    assert f"navigated to {site.origin}/save (HTTP 201)" in result
+    assert '"Saved top"' in result
+    assert len(site.seen("/save")) == 2
+
+
+@pytest.mark.parametrize("send", ["fetch('/data').then(r => r.text()).then(show)", "x = new XMLHttpRequest; x.open('GET', '/data'); x.onload = () => show(x.response); x.send()"], ids=["fetch", "xhr"])
+def test_a_click_waits_briefly_for_its_requests(agent, site, send):
+    site.route("/data", "Loaded")
+    site.route("/never", lambda _: site.closing.wait() and "")
+    agent.open(site.page(f"""<button onclick="{send}">Load</button><button onclick="fetch('/never')">Poll</button>
+        <p id=out></p><script>const show = (text) => out.textContent = text</script>"""))
+    assert '+ "Loaded"' in agent.call("click", name="Load")
+    assert "still in flight" in agent.call("click", name="Poll")
+
+
+def test_a_link_to_a_new_tab_opens_it_behind_and_it_is_ours(agent, site, click):
+    other = site.page("<p>Second tab", path="/second")
+    agent.open(site.page(f"<a href='{other}' target=_blank>Open</a>"))
+    (line,) = [line for line in click(name="Open").splitlines() if line.startswith("new tab")]
+    tab_id = int(line.split()[2])
+    assert {"tabId": tab_id, "owner": "you", "active": False}.items() <= next(t for t in agent.json("tabs") if t["tabId"] == tab_id).items()
+    assert "Second tab" in agent.call("wait", text="Second tab", tabId=tab_id) + agent.call("snapshot")
+    assert len(site.seen("/second")) == 1
+
+
+@pytest.mark.only("chrome")
+@pytest.mark.parametrize("features", ["", "width=300,height=300"])
+def test_the_selection_is_given_back_after_a_popup(agent, site, person, world, features):
+    agent.open(site.page(f"<button onclick=\"open('{site.page('<p>Popup')}', 'w', '{features}')\">Pop</button>"))
+    assert "new tab" in agent.call("click", name="Pop")
+    window = person.api("tabs.get", world.browser.user_tab)["windowId"]
+    wait_until(lambda: world.browser.user_tab in person.selected() and person.api("windows.getLastFocused")["id"] == window)
+
+
+def test_hover_opens_a_css_menu(agent, site):
+    agent.open(site.page("<style>ul {display:none} nav:hover ul {display:block}</style><nav><span>Menu</span><ul><li><a href=#>Item</a></ul></nav>"))
+    assert 'link "Item"' in agent.call("hover", name="Menu")
+
+
+@pytest.mark.only("chrome")
+def test_a_minimised_window_still_takes_trusted_input(agent, site, person, cleanup):
+    window = person.api("windows.getLastFocused")["id"]
+    person.api("windows.update", window, {"state": "minimized"})
+    cleanup.callback(person.api, "windows.update", window, {"state": "normal"})
+    wait_until(lambda: person.api("windows.get", window)["state"] == "minimized")
+    agent.open(site.page("<button onclick='window.real = event.isTrusted'>Go</button>"))
+    agent.call("click", name="Go")
+    assert agent.evaluate("real") is True
+    assert agent.image("screenshot")[1]
+    assert person.api("windows.get", window)["state"] == "minimized"
+
+
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("count", [50, pytest.param(500, marks=pytest.mark.long)])
+def test_every_click_after_a_navigation_or_a_scroll_arrives_once(agent, site, count):
+    def button(name):
+        return f"<button style='margin:1200px 0' onclick=\"fetch('/hit?{name}=' + (window.n = (window.n ?? 0) + 1), {{keepalive: true}})\">{name}</button>"
+
+    frame = site.other.page(button("inner"))
+    url = site.page(f"{button('top')}<iframe src='{frame}'></iframe><div style=height:1500px></div>")
+    agent.open(url)
+    for number in range(count):
+        if number % 2:
+            agent.call("navigate", url=f"{url}?{number}")
+        else:
+            agent.evaluate(f"scrollTo(0, {number * 397 % 4000})")
+        agent.call("click", name="inner" if number % 5 == 0 else "top")
+    wait_until(lambda: len(site.seen("/hit")) + len(site.other.seen("/hit")) >= count)
+    assert (len(site.seen("/hit")), len(site.other.seen("/hit"))) == (count * 4 // 5, count // 5)

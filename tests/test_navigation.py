@@ -1,0 +1,145 @@
+import threading
+
+import pytest
+
+from bridge.errors import BridgeError
+from bridge.urls import complete_url
+from tests.support.home import free_port
+from tests.support.site import Response
+from tests.support.waiting import wait_until
+
+
+def redirect(to, status=302):
+    return Response(status=status, headers={"Location": to})
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("example.com/a?b", "https://example.com/a?b"),
+        ("localhost:3000", "http://localhost:3000"),
+        ("127.0.0.1/x", "http://127.0.0.1/x"),
+        ("[::1]:80/", "http://[::1]:80/"),
+        ("example.com:443", "https://example.com:443"),
+        (" https://example.com\n", "https://example.com"),
+        ("about:blank", "about:blank"),
+        ("java\tscript:1", "javascript:1"),
+    ],
+)
+def test_a_typed_address_is_completed(typed, url):
+    assert complete_url(typed) == url
+
+
+@pytest.mark.parametrize("typed", ["", "two words", "/just/a/path", "./here", "[nope"])
+def test_what_is_no_address_is_refused(typed):
+    with pytest.raises(BridgeError, match="is not an address"):
+        complete_url(typed)
+
+
+def test_open_answers_with_the_page_in_a_background_tab(agent, site, person):
+    url = site.page("<title>Basket</title><h1>Two items</h1>")
+    assert agent.open(url.removeprefix("http://")) == f'tab {agent.tab} "Basket" {url}\nheading "Two items" level=1'
+    assert not person.api("tabs.get", agent.tab)["active"]
+    assert len(person.api("windows.getAll")) == 1
+
+
+def test_redirects_and_error_statuses_are_reported(agent, site):
+    end = site.other.page("<p>Gone", status=410)
+    text = agent.open(site.route("/start", redirect(site.route("/middle", redirect(end, 301)))))
+    assert f"navigated to {end} (HTTP 410)" in text
+    assert '"Gone"' in text
+
+
+def test_a_page_that_sends_itself_on_is_followed(agent, site):
+    end = site.page("<p>Arrived")
+    assert '"Arrived"' in agent.open(site.page(f"<script>location.replace('{end}')</script><p>Passing"))
+
+
+def test_a_failed_load_gives_the_browsers_reason_and_the_tab_recovers(agent, site):
+    dead = f"http://127.0.0.1:{free_port()}/"
+    agent.open(site.page(f"<a href='{dead}'>Dead</a>"))
+    error = agent.fails("click", name="Dead")
+    assert error.startswith("navigation_failed: the action was done")
+    assert "CONNECTION_REFUSED" in error
+    assert agent.fails("snapshot").startswith("navigation_failed:")
+    assert "CONNECTION_REFUSED" in agent.fails("navigate", url=dead)
+    assert agent.fails("navigate", url="http://127.0.0.1:1/").startswith("navigation_failed:")
+    assert '"Back"' in agent.call("navigate", url=site.page("<p>Back"))
+
+
+def test_history_and_reload(agent, site):
+    first, second = site.page("<p>First"), site.other.page("<p>Second", path="/second")
+    agent.open(first)
+    assert "no page to go back" in agent.fails("navigate", action="back")
+    agent.call("navigate", url=second)
+    assert '"First"' in agent.call("navigate", action="back")
+    assert '"Second"' in agent.call("navigate", action="forward")
+    assert "no page to go forward" in agent.fails("navigate", action="forward")
+    before = len(site.other.seen("/second"))
+    assert '"Second"' in agent.call("navigate", action="reload")
+    assert len(site.other.seen("/second")) == before + 1
+
+
+def test_hash_and_history_changes_keep_the_document(agent, site):
+    url = site.page("<a href=#b>B</a><button onclick=\"history.pushState(0,'','/pushed')\">Push</button>", path="/p")
+    agent.open(url)
+    agent.evaluate("window.kept = 1")
+    for _ in range(2):
+        assert agent.call("navigate", url=f"{url}#a").splitlines()[0].endswith("/p#a")
+    assert f"navigated to {url}#b" in agent.call("click", name="B")
+    assert f"navigated to {site.origin}/pushed" in agent.call("click", name="Push")
+    assert agent.call("navigate", action="back").splitlines()[0].endswith("/p#b")
+    assert agent.evaluate("window.kept") == 1
+
+
+def test_no_content_leaves_the_page_in_place(agent, site):
+    empty = site.route("/empty", Response(status=204))
+    agent.open(site.page(f"<a href='{empty}'>Ping</a>"))
+    assert "answered HTTP 204" in agent.call("navigate", url=empty)
+    assert "answered HTTP 204" in agent.call("click", name="Ping")
+    assert len(site.seen("/empty")) == 2
+
+
+def test_a_load_that_never_ends_is_read_and_can_be_stopped(agent, site):
+    def endless():
+        yield "<!doctype html><p>So far</p>" + " " * 4096
+        site.closing.wait()
+
+    url = site.route("/endless", lambda _: Response(endless()))
+    text = agent.open(url, timeoutMs=3000)
+    assert "still loading" in text
+    assert '"So far"' in text
+    assert "has not reached load" in agent.fails("navigate", url=url, waitUntil="load", timeoutMs=2000)
+    agent.call("navigate", action="stop")
+    wait_until(lambda: agent.evaluate("document.readyState") != "loading")
+
+
+def test_a_server_that_never_answers_times_out_and_the_next_navigation_wins(agent, site):
+    agent.open(site.page("<p>Here"))
+    silent = site.route("/silent", lambda _: site.closing.wait() and "")
+    assert "has not answered yet" in agent.fails("navigate", url=silent, timeoutMs=1500)
+    assert '"Elsewhere"' in agent.call("navigate", url=site.page("<p>Elsewhere"))
+
+
+@pytest.mark.parametrize("state", ["load", "networkidle"])
+def test_wait_until(agent, site, state):
+    proceed = threading.Event()
+    site.route("/slow", lambda _: proceed.wait() and "done")
+    fetches = "<script>onload = () => fetch('/slow').then(r => r.text()).then(t => document.title = t)</script>"
+    page = fetches if state == "networkidle" else "<img src=/slow><script>onload = () => document.title = 'done'</script>"
+    agent.open("about:blank")
+    loading = agent.start("navigate", url=site.page(page), waitUntil=state)
+    wait_until(lambda: site.seen("/slow"))
+    assert not loading.done()
+    proceed.set()
+    assert '"done"' in loading.result().content[0].text
+
+
+def test_bad_arguments_open_nothing(agent, person):
+    before = len(person.tabs())
+    assert agent.fails("open", url="http://").startswith("invalid_argument:")
+    assert len(person.tabs()) == before
+    agent.open("about:blank")
+    assert "exactly one" in agent.fails("navigate")
+    agent.call("close")
+    assert agent.fails("snapshot").startswith("no_tab:")
