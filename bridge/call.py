@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from bridge.tools.registry import Tool
 
 TARGET_WAIT_SECONDS = 5
+LAST_STEP_SECONDS = 0.3
 # The extension gives up this much sooner than the bridge, so that its more exact error is the one seen.
 MARGIN_SECONDS = 0.06
 
@@ -58,7 +59,10 @@ class Call:
         left = self.seconds_left() - min(MARGIN_SECONDS, self.timeout_ms / 10_000)
         if timeout is not None:
             left = min(left, timeout)
-        patience = left if self._explicit_timeout else min(left, TARGET_WAIT_SECONDS)
+        # Waiting for a target stops early enough to act on it, or to say what stood in the way.
+        patience = left - min(LAST_STEP_SECONDS, left / 8)
+        if not self._explicit_timeout:
+            patience = min(patience, TARGET_WAIT_SECONDS)
         now = time.time()
         self._sent = True
         return await browser.request(

@@ -17,6 +17,8 @@ export class Call {
   /** @type {Failure | undefined} */ failure;
   /** Something that changes the page has been sent, so a failure cannot promise that nothing happened. */
   sent = false;
+  /** @type {Failure | undefined} What the page last said that it was waiting for: the true cause of a timeout. */
+  obstacle;
   /** The page itself has just told its title and URL. */
   sawPage = false;
   /** @type {((failure: Failure) => void) | undefined} */ onAbort;
@@ -42,6 +44,7 @@ export class Call {
   }
 
   timedOut() {
+    if (this.obstacle && !this.sent) return this.obstacle;
     const remedy = "If the page stays busy, reload or close the tab; if it is slow, pass a longer `timeoutMs`.";
     return new Failure("timeout", `the page did not answer in time. ${this.outcome} ${remedy}`);
   }

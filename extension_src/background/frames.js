@@ -94,7 +94,9 @@ export function needsHooks(tab) {
 export function pageConfig(tab) {
   return {
     cursor: settings.cursor,
+    opener: tab.memo.opener,
     hooks: needsHooks(tab),
+    emulation: tab.memo.emulation,
     dialogPolicy: tab.memo.dialogPolicy ?? { policy: settings.dialogPolicy, text: settings.promptText || undefined },
     nextDialog: tab.memo.nextDialog,
   };
@@ -133,7 +135,9 @@ function inject(tab, frameId, anew = false) {
   if (anew || !running.has(frameId)) {
     const where = { target: { tabId: tab.id, frameIds: [frameId] }, injectImmediately: true };
     const content = api.scripting.executeScript({ ...where, files: ["/content.js"] });
-    const hooks = needsHooks(tab) ? api.scripting.executeScript({ ...where, files: ["/hooks.js"], world: "MAIN" }) : undefined;
+    const hooks = needsHooks(tab)
+      ? api.scripting.executeScript({ ...where, files: ["/hooks.js"], world: "MAIN" })
+      : undefined;
     const done = Promise.all([content, hooks?.catch(ignore)]).finally(() => {
       if (running.get(frameId) === done) running.delete(frameId);
     });
@@ -190,7 +194,8 @@ async function connect(tab, frameId) {
     await tab.nextChange(50);
     throw leftPage();
   }
-  if (state === "failed" || frame?.errorOccurred) {
+  // Firefox commits its error page for a forbidden port without a request or an error.
+  if (state === "failed" || frame?.errorOccurred || (/^http/.test(navigation?.url ?? "") && !navigation?.requestId)) {
     throw new Failure("navigation_failed", "the browser shows its error page here. Navigate again or elsewhere.");
   }
   if (frame?.url === "about:blank" && frameId === 0) throw unreadablePage("the tab is blank");
@@ -253,6 +258,9 @@ async function pairFrames(nonce, tab, parentId) {
   return announced;
 }
 
+on("page:waiting", ({ id, code, message }, /** @type {Tab} */ tab) => {
+  for (const call of tab.calls) if (call.id === id) call.obstacle = code && new Failure(code, message);
+});
 on("page:pairFrames", pairFrames);
 on("page:sleep", (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms)));
 

@@ -8,7 +8,12 @@ import { checkFrame, isConcealed } from "./rules.js";
 import { tabInUse } from "./tabs.js";
 
 // The two APIs report one failure in either order, and a navigation that replaces another aborts it first.
-const VERDICT_MS = 60;
+const VERDICT_MS = 100;
+// After its response a navigation may look aborted and still commit: Firefox says so on moving it to another
+// process, and Chrome of the load that it replaces. So only time tells, and a page gets more of it.
+const UNSURE_MS = { page: 10_000, other: 1500 };
+const PAGE_TYPE = /^(text\/(html|plain|xml)|application\/(xhtml\+xml|xml|json)|image\/)/i;
+const DOWNLOAD_TYPE = /^(text\/csv|application\/(octet-stream|zip|gzip|vnd\.(ms-|openxml)))/i;
 const QUIET_NETWORK_MS = 500;
 
 /**
@@ -20,6 +25,7 @@ const QUIET_NETWORK_MS = 500;
  * @property {"pending" | "committed" | "sameDocument" | "noContent" | "download" | "aborted" | "failed"} state
  * @property {string} [requestId]
  * @property {number} [status]
+ * @property {string} [contentType]
  * @property {string} [error]
  * @property {boolean} [reported] A result has told of it.
  */
@@ -44,7 +50,10 @@ export function followNavigations() {
   inTabsInUse((listener) => webNavigation.onReferenceFragmentUpdated.addListener(listener), moveWithin);
   inTabsInUse((listener) => webNavigation.onHistoryStateUpdated.addListener(listener), moveWithin);
   inTabsInUse((listener) => webRequest.onBeforeRequest.addListener(listener, documents), request);
-  inTabsInUse((listener) => webRequest.onHeadersReceived.addListener(listener, documents), respond);
+  inTabsInUse(
+    (listener) => webRequest.onHeadersReceived.addListener(listener, documents, ["responseHeaders"]),
+    respond,
+  );
   inTabsInUse((listener) => webRequest.onErrorOccurred.addListener(listener, documents), stumble);
 }
 
@@ -70,12 +79,18 @@ function request(tab, details) {
   Object.assign(navigation, { url: details.url, requestId: details.requestId, status: undefined, error: undefined });
 }
 
-/** @param {Tab} tab @param {{frameId: number, requestId: string, statusCode: number}} details */
-function respond(tab, { frameId, requestId, statusCode }) {
+/** @param {Tab} tab @param {{frameId: number, requestId: string, statusCode: number, responseHeaders: {name: string, value?: string}[]}} details */
+function respond(tab, { frameId, requestId, statusCode, responseHeaders }) {
   const navigation = tab.navigations.get(frameId);
   if (navigation?.requestId !== requestId) return;
   navigation.status = statusCode === 304 ? 200 : statusCode;
+  const header = (/** @type {string} */ wanted) =>
+    responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
+  navigation.contentType = header("content-type") ?? "text/html";
+  const saved =
+    /^\s*attachment/i.test(header("content-disposition") ?? "") || DOWNLOAD_TYPE.test(navigation.contentType);
   if (statusCode === 204 || statusCode === 205) conclude(tab, navigation, "noContent");
+  else if (saved && statusCode < 300) conclude(tab, navigation, "download");
 }
 
 /** @param {Tab} tab @param {{frameId: number, url: string}} details */
@@ -117,18 +132,22 @@ function stumble(tab, { frameId, url, error, requestId }) {
   const navigation = tab.navigations.get(frameId);
   if (navigation?.state !== "pending") return;
   if (requestId !== undefined && requestId !== navigation.requestId) return;
-  // An abort may be the end of the previous load; the request's own error tells.
-  const unclear = requestId === undefined && isAbort(error) && !navigation.status;
-  if (unclear && (navigation.requestId || withoutHash(url) !== withoutHash(navigation.url))) return;
-  if (requestId !== undefined || !navigation.error) navigation.error = error;
+  const unsure = requestId === undefined && isAbort(error);
+  // Before the response, the request's own error tells whether this abort is about it.
+  if (unsure && (withoutHash(url) !== withoutHash(navigation.url) || (navigation.requestId && !navigation.status)))
+    return;
+  if (requestId !== undefined || !(unsure || navigation.error)) navigation.error = error;
   const expected = navigation.requestId;
-  setTimeout(() => {
+  const isPage = PAGE_TYPE.test(navigation.contentType ?? "text/html");
+  const verdict = () => {
     if (navigation.state !== "pending" || navigation.requestId !== expected) return;
+    navigation.error ??= error;
     // A response that arrives and then leaves the page in place has become a download.
-    const stayed = navigation.status && navigation.status < 300 ? "download" : "aborted";
-    conclude(tab, navigation, isAbort(navigation.error ?? error) ? stayed : "failed");
+    const stayed = isPage ? "aborted" : "download";
+    conclude(tab, navigation, isAbort(navigation.error) ? stayed : "failed");
     tab.changed();
-  }, VERDICT_MS);
+  };
+  setTimeout(verdict, unsure ? UNSURE_MS[isPage && expected ? "page" : "other"] : VERDICT_MS);
 }
 
 /** Firefox's numbers are NS_BINDING_ABORTED, NS_BINDING_RETARGETED and NS_ERROR_PARSED_DATA_CACHED. @param {string} error */

@@ -50,10 +50,11 @@ function announceTab(source, tabId, url) {
 }
 
 /** Opens a link for a page, in the background. @param {Tab} source @param {string} url */
-export async function openForPage(source, url) {
+export async function openForPage(source, url, memo = {}) {
   try {
     const href = checkDestination(url);
     const tab = await openTab(ownerOf(source), { beside: source });
+    Object.assign(tab.memo, memo);
     await fire("opening", tab);
     await api.tabs.update(tab.id, { url: href });
     const limit = Date.now() + 1000;

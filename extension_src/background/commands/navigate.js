@@ -38,6 +38,7 @@ async function navigate(call, { url, action, waitUntil }) {
   const href = url === undefined ? undefined : checkDestination(url);
   if (action === "stop") return stop(call);
   if (href === "about:blank" && tab.url === href) return false;
+  const urlBefore = tab.url;
   const noticesBefore = new Set(tab.notices);
   const noticed = (/** @type {(notice: any) => boolean} */ test) =>
     tab.notices.some((notice) => !noticesBefore.has(notice) && test(notice));
@@ -47,6 +48,8 @@ async function navigate(call, { url, action, waitUntil }) {
   call.sent = true;
   await call.race(setOff(call, href, action));
   if (waitUntil === "none") return false;
+  // Going to the current fragment again only scrolls, and Firefox reports nothing of it.
+  if (href === urlBefore && href?.includes("#")) return true;
 
   const refused = () => noticed(({ type, state }) => type === "beforeunload" && state !== "accepted");
   const started = () => {

@@ -17,11 +17,11 @@ async function retrying(call, attempt) {
       return await attempt(count);
     } catch (error) {
       if (!(error instanceof Failure) || !WORTH_WAITING.includes(error.code)) throw error;
-      if (Date.now() + pause + 20 >= call.patience) {
-        throw error.code === "moving" ? new Failure("timeout", error.message) : error;
-      }
+      const reason = error.code === "moving" ? new Failure("timeout", error.message) : error;
+      if (Date.now() + pause >= call.patience) throw reason;
+      emit("waiting", { id: call.id, code: reason.code, message: reason.message });
       await (pause ? sleep(pause) : nextTask());
-      if (call.isOver) throw error;
+      if (call.isOver) throw reason;
     }
   }
 }
@@ -110,7 +110,7 @@ operations.aim = async ({ target, needs, guard, domInput, now }, call) => {
   if (guard) startPointerGuard(call, element, guard === "press");
   if (done) {
     noteArrival(call);
-    await (domInput.move ? domPointerMove : domPointerClick)({ ...point, ...domInput });
+    await await (domInput.move ? domHover : domPointerClick)({ ...point, ...domInput });
   }
   return { ref, point, done, framed: window.length > 0 };
 };

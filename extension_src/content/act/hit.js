@@ -32,14 +32,8 @@ function judgeSpot(element, { x, y }) {
   if (control instanceof HTMLLabelElement && control.control === element) return "direct";
   if (element instanceof HTMLLabelElement && element.control === hit) return "direct";
   // An icon or text that lets the pointer through to its own button.
-  if (control && control === controlAround(flatParent(element)) && flatContains(hit, element)) {
-    return getComputedStyle(element).pointerEvents === "none" ? "direct" : "miss";
-  }
-  // Slotted text is hit as its host.
-  const root = element.getRootNode();
-  return root instanceof ShadowRoot && root.host === hit && root.elementsFromPoint(x, y).includes(element)
-    ? "direct"
-    : "miss";
+  const own = control && control === controlAround(flatParent(element)) && flatContains(hit, element);
+  return own && getComputedStyle(element).pointerEvents === "none" ? "direct" : "miss";
 }
 
 /** The boxes of a surface that are in the viewport: a wrapped link has several. @param {Element} surface */

@@ -7,6 +7,9 @@ const operations = {};
 const config = {
   cursor: true,
   hooks: false,
+  /** @type {{userAgent?: string, latitude?: number, longitude?: number, offline?: boolean} | undefined} */
+  emulation: undefined,
+  /** @type {{name: string, origin: string} | undefined} Set in a tab that stands in for a popup. */ opener: undefined,
   /** @type {{policy: string, text?: string}} */ dialogPolicy: { policy: "ask" },
   /** @type {{policy: string, text?: string} | undefined} */ nextDialog: undefined,
 };

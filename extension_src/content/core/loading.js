@@ -13,7 +13,7 @@ operations.reachLoadState = async ({ state, lenient }, call) => {
     // A load that is stopped fires neither event.
     document.addEventListener("readystatechange", () => document.readyState === "complete" && resolve(true), options);
     // Leave time to read what has arrived.
-    const limit = lenient ? Math.min(call.patience, call.deadline - 300) : call.deadline;
+    const limit = lenient ? Math.min(call.patience, call.deadline - 300) : call.deadline - 150;
     sleep(limit - Date.now()).then(() => resolve(false));
   });
   listening.abort();

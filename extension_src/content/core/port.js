@@ -75,8 +75,9 @@ function receiveFromBackground(message) {
 
 /** @param {Partial<typeof config>} values */
 function configure(values) {
-  Object.assign(config, { nextDialog: undefined }, values);
-  if (!config.hooks) releaseHooks();
+  Object.assign(config, { nextDialog: undefined, emulation: undefined }, values);
+  if (config.hooks) keepPageMoving();
+  else releaseHooks();
 }
 
 /** @param {any} message */
@@ -87,6 +88,7 @@ async function runOperation({ id, operation, args = {}, call: details, action, r
   try {
     call.check();
     checkNotPdfViewer();
+    keepPageMoving(call.deadline);
     if (refs) resumeRefs(refs);
     answer.result = await operations[operation](args, call);
   } catch (error) {

@@ -58,8 +58,12 @@ function elementWithFocus() {
 function deepElementFromPoint(x, y) {
   let element = document.elementFromPoint(x, y);
   while (element) {
-    const inner = shadowRootOf(element)?.elementFromPoint(x, y);
-    if (!inner || inner === element || inner.getRootNode() !== shadowRootOf(element)) break;
+    const root = shadowRootOf(element);
+    if (!root) break;
+    let inner = root.elementFromPoint(x, y);
+    // Slotted text is hit as its host, though events pass through whatever holds the slot.
+    if (inner === element) inner = root.elementsFromPoint(x, y).find((one) => one.getRootNode() === root) ?? null;
+    if (inner?.getRootNode() !== root) break;
     element = inner;
   }
   return element;
