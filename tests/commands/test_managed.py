@@ -28,7 +28,8 @@ def proxy():
 
     class Refuse(socketserver.StreamRequestHandler):
         def handle(self):
-            server.requests.append(self.rfile.readline())
+            if line := self.rfile.readline():
+                server.requests.append(line)
 
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Refuse) as server:
         server.requests, server.daemon_threads = [], True
