@@ -2,9 +2,14 @@
 
 import json
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from bridge.managed.discovery import find_browser
+from tests.support.home import Home
+from tests.support.site import Site
 
 HERE = Path(__file__).parent / "locators"
 CASES = (HERE / "cases.txt").read_text(encoding="utf-8").splitlines()
@@ -35,6 +40,7 @@ import {chromium} from "playwright-core";
 const browser = await chromium.launch({executablePath: process.argv[1]});
 try {
   const page = await browser.newPage();
+  page.setDefaultTimeout(5000);
   await page.goto(process.argv[2]);
   %s
 } finally {
@@ -43,13 +49,21 @@ try {
 """
 
 
-def test_locators_agree_with_playwright(agent, site):
-    other = site.other.page("<button onclick=\"this.textContent = 'Paid'\">Pay</button>")
-    url = site.page((HERE / "page.html").read_text(encoding="utf-8").replace("OTHER_ORIGIN", other))
-    chromium = find_browser("chrome", agent.home.settings)
-    command = ["node", "--input-type=module", "-e", IN_PLAYWRIGHT % RUN_CASES, chromium, url]
-    theirs = json.loads(subprocess.check_output(command, cwd=HERE, timeout=90))
+@pytest.fixture(scope="module")
+def url():
+    with closing(Site()) as site:
+        other = site.other.page("<button onclick=\"this.textContent = 'Paid'\">Pay</button>")
+        yield site.page((HERE / "page.html").read_text(encoding="utf-8").replace("OTHER_ORIGIN", other))
 
+
+@pytest.fixture(scope="module")
+def theirs(url, tmp_path_factory):
+    chromium = find_browser("chrome", Home(tmp_path_factory.mktemp("playwright")).settings)
+    command = ["node", "--input-type=module", "-e", IN_PLAYWRIGHT % RUN_CASES, chromium, url]
+    return json.loads(subprocess.check_output(command, cwd=HERE, timeout=90))
+
+
+def test_locators_agree_with_playwright(agent, url, theirs):
     opening = f"const page = (await cua.createBrowserTab('{agent.family}', '{url}', {{emit: false}})).playwright;"
     ours = json.loads(agent.call("run", code=f"{opening} await page.waitForLoadState(); {RUN_CASES}", timeoutMs=90_000))
 
