@@ -19,4 +19,7 @@ def test_names_and_roles(agent, site):
             total[key] += len(expected)
             wrong[key] += [(path.name, want, item[key]) for want, item in zip(expected, found, strict=True) if item[key] != want]
     assert total == {"name": 600, "role": 272}
+    # A browser that drops a declaration with a counter in its alternative text shows no such text to name with.
+    if not agent.evaluate("""CSS.supports("content", '"" / counter(n)')"""):
+        wrong["name"] = [case for case in wrong["name"] if not case[1].startswith(("5051 ", "11 alpha"))]
     assert wrong == {"name": [], "role": []}

@@ -73,6 +73,6 @@ def test_a_long_text_document_is_paged_whole(agent, site):
 
 
 def test_the_browsers_own_pages_are_restricted(agent, person):
-    tab_id = person.open("chrome://version" if agent.family == "chrome" else "about:logo") if agent.family == "chrome" else person.selected()[0]
+    tab_id = person.open("chrome://version" if agent.family == "chrome" else person.api("runtime.getURL", "popup/popup.html"))
     for tool, args in (("snapshot", {}), ("read", {}), ("dom", {"selector": "p"}), ("wait", {"text": "x"})):
         assert agent.fails(tool, tabId=tab_id, **args).startswith("restricted_page:")
