@@ -40,8 +40,10 @@ PAGES = {
 def test_the_text_is_read(agent, site, kind):
     response, text = PAGES[kind]
     assert text in agent.open(site.route("/odd", response), waitUntil="load")
-    for mode in ("full", "surface"):
-        assert text in agent.call("snapshot", mode=mode)
+    assert text in agent.call("snapshot")
+    # Firefox stops laying out at a depth of about a thousand, so nothing deeper has a box.
+    if not (kind.startswith("deep") and agent.family == "firefox"):
+        assert text in agent.call("snapshot", mode="surface")
     assert text in agent.call("snapshot", find=text)
     assert text in agent.call("read")
     assert text in agent.json("dom", action="text")[0]["text"]

@@ -1,6 +1,8 @@
 """What a snapshot says about a page."""
 
+import itertools
 import re
+from random import Random
 
 import pytest
 
@@ -219,3 +221,25 @@ def test_a_ref_goes_stale_with_its_element_or_its_row(agent, site):
     assert ref_of(again, "Pause") == ref_of(result, "Play")
     assert ref_of(again, "Add") == ref_of(result, "Add")
     assert f"[{ref_of(again, 'Delete')}]" not in result
+
+
+def random_layout(random, counter, depth=0):
+    """Nested columns, scrollers, long lists and pinned boxes, in which every text and button is unique."""
+    if depth == 4 or (depth and random.random() < 0.3):
+        leaves = ["<p>t{}</p>", "<button>t{}</button><br>", "t{} <br>", "<p hidden>x{}</p>", "<h2>t{}</h2>"]
+        return "".join(random.choice(leaves).format(next(counter)) for _ in range(random.choice([1, 5, 20, 150])))
+    style = random.choice(["", "", "display:flex", "height:300px;overflow:auto", "display:contents", "float:left"])
+    style = "position:fixed;top:0" if depth == 3 and random.random() < 0.2 else style
+    tag = random.choice(["div", "div", "nav", "article"])
+    inner = "".join(random_layout(random, counter, depth + 1) for _ in range(random.randint(2, 3)))
+    return f"<{tag} style='{style}'>{inner}</{tag}>"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_layout_at_any_scroll_position_is_told_exactly_once(agent, site, seed):
+    html = random_layout(Random(seed), itertools.count())
+    agent.open(site.page(html))
+    for share in (0, 0.4, 1):
+        agent.evaluate(f"for (const e of document.querySelectorAll('*')) e.scrollTop = e.scrollHeight * {share}")
+        told = "\n".join(all_pages(agent, "snapshot", 7000))
+        assert sorted(re.findall(r"\b[tx]\d+", told)) == sorted(re.findall(r"\bt\d+", html))

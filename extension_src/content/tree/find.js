@@ -74,6 +74,7 @@ function holdersOfText(scope, needle) {
   const inner = (/** @type {Node} */ node) => childNodesOf(node).filter(isElementNode).filter(holds);
   const holders = [];
   const stack = inner(scope);
+  if (isXmlDocument && stack[0] && showsXmlSource(stack[0])) return stack;
   for (let element = stack.pop(); element; element = stack.pop()) {
     const tag = safeDom.tag(element);
     if (UNRENDERED_TAGS.has(tag) || tag === "textarea") continue;

@@ -22,6 +22,7 @@ function wholeViewport() {
 /** The part of a line's box that no scroller or edge cuts off; null if none is left.
  * @param {Node} node @param {Node} lastNode @param {Edges} shown */
 function shownBox(node, lastNode, shown) {
+  if (node === xmlSource) return shown;
   if (!safeDom.connected(node) || !safeDom.connected(lastNode)) return null;
   const single = node === lastNode && isElementNode(node);
   let box = overlapOf(single ? safeDom.rect(node) : textRect(node, lastNode), shown);

@@ -59,10 +59,22 @@ function isWithdrawn(element) {
   return safeDom.attribute(element, "aria-hidden") === "true" || safeDom.attribute(element, "inert") !== null;
 }
 
+const isXmlDocument = document.contentType.endsWith("xml");
+/** Stands for the source that a browser shows, in a viewer out of our reach, for XML without a style sheet. */
+const xmlSource = new Text();
+
+/** @param {Element} root */
+function showsXmlSource(root) {
+  return !(root instanceof HTMLElement || root instanceof SVGElement) && !document.styleSheets.length;
+}
+
 /** The children that are rendered if the element is.
  * @param {Element} element @param {string} tag @param {CSSStyleDeclaration} style @returns {Node[]} */
 function renderedChildren(element, tag, style) {
   if (CHILDLESS_TAGS.has(tag)) return [];
+  if (isXmlDocument && element === document.documentElement && showsXmlSource(element)) {
+    return [Object.assign(xmlSource, { data: new XMLSerializer().serializeToString(element) })];
+  }
   const children = flatChildren(element, tag);
   if (tag === "details" && safeDom.attribute(element, "open") === null) {
     return children.filter((child) => isElementNode(child) && safeDom.tag(child) === "summary").slice(0, 1);
