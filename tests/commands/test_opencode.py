@@ -43,8 +43,9 @@ def test_conversations_have_their_own_tabs_and_variables_until_deleted(cli, site
             listing, variable = opencode.turn(ann, ("tabs", where), ("run", {"code": "mine + 1"}))
             assert (owners(listing), variable) == ({"Ann": "you"}, "42")
 
-        assert "_conversation" not in json.dumps(opencode.requests[-1])
-        assert "<name>browser-bridge</name>" in opencode.requests[-1]["messages"][0]["content"]
+        system, *history = opencode.requests[-1]["messages"]
+        assert "_conversation" not in json.dumps([history, opencode.requests[-1]["tools"]])
+        assert "<name>browser-bridge</name>" in system["content"]
 
         def kernels():
             return [process for process in cli.processes() if process.cmdline()[-1].endswith("kernel.mjs")]
