@@ -1,0 +1,1 @@
+"""The MCP servers that are measured, each behind one interface."""
