@@ -51,23 +51,27 @@ class Hub:
 
     async def _run(self, call: Call) -> Reply:
         session = call.session
-        if session.calls >= limits.CALLS_PER_SESSION:
-            raise BridgeError("busy", f"this session has {session.calls} calls waiting. Let some finish first.")
-        session.calls += 1
+        if (waiting := len(session.calls)) >= limits.CALLS_PER_SESSION:
+            raise BridgeError("busy", f"this session has {waiting} calls waiting. Let some finish first.")
+        deadline = asyncio.timeout(call.seconds_left())
+        session.calls.add(deadline)
         try:
-            async with asyncio.timeout(call.seconds_left()):
+            async with deadline:
                 return await call.tool.handler(call, call.args)
         except TimeoutError:
-            raise call.timed_out() from None
+            if deadline in session.calls:
+                raise call.timed_out() from None
+            message = "the session was released during the call, and an action may have happened. `open` a new tab."
+            raise BridgeError("no_tab", message) from None
         finally:
-            session.calls -= 1
+            session.calls.discard(deadline)
             session.seen_at = time.monotonic()
 
     async def serve(self, browser: Browser) -> None:
         browser.post({"ready": True})
         for key in browser.profile.owners:
             if key in self.sessions.saved.ended:
-                browser.post({"id": 0, **_release_command(key, self.sessions.saved.ended[key])})
+                browser.post({"id": 0, **_command("releaseSession", key, close=self.sessions.saved.ended[key])})
             else:
                 # An owner that we do not know keeps its tabs until it has been idle: ownership fails closed.
                 self.sessions.adopt(key)
@@ -79,8 +83,18 @@ class Hub:
         log.info("%s disconnected", browser)
 
     async def release(self, session: Session, *, close: bool) -> None:
+        # A queued action would otherwise lease the tab again.
+        while session.calls:
+            if not (deadline := session.calls.pop()).expired():
+                deadline.reschedule(0)
         self.sessions.end(session, close=close)
-        command = _release_command(session.key, close)
+        await self._tell_browsers(_command("releaseSession", session.key, close=close))
+
+    async def answer_request(self, session: Session, *, done: bool) -> None:
+        """Pass on what the person answered to `request_human` in the MCP host."""
+        await self._tell_browsers(_command("answerRequests", session.key, done=done))
+
+    async def _tell_browsers(self, command: dict[str, Any]) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(RELEASE_SECONDS):
                 requests = [browser.request(command) for browser in self.browsers.connected.values()]
@@ -97,13 +111,13 @@ class Hub:
         return {
             "browsers": [browser.summary("extensionVersion") for browser in self.browsers.connected.values()],
             "sessions": [
-                {"key": session.key, "label": session.label, "live": bool(session.presences), "calls": session.calls}
-                for session in self.sessions
+                {"key": one.key, "label": one.label, "live": bool(one.presences), "calls": len(one.calls)}
+                for one in self.sessions
             ],
             "refused": self.browsers.refusals(),
         }
 
 
-def _release_command(key: str, close: bool) -> dict[str, Any]:
+def _command(name: str, key: str, **args: bool) -> dict[str, Any]:
     deadline = (time.time() + RELEASE_SECONDS) * 1000
-    return {"command": "releaseSession", "session": key, "args": {"close": close}, "deadline": deadline}
+    return {"command": name, "session": key, "args": args, "deadline": deadline}

@@ -1,5 +1,6 @@
 """Sessions: who is calling, which tab is theirs, and whether they are still there. Kept across restarts."""
 
+import asyncio
 import hashlib
 import logging
 import time
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, InstanceOf, ValidationError
 
 from bridge import limits
 from bridge.errors import BridgeError
@@ -42,7 +43,8 @@ class Session(BaseModel):
 
     seen_at: float = Field(default_factory=time.monotonic, exclude=True)
     presences: int = Field(0, exclude=True)
-    calls: int = Field(0, exclude=True)
+    # The deadline of each call that is running or queued.
+    calls: set[InstanceOf[asyncio.Timeout]] = Field(set(), exclude=True)
     # Tools' own memory, such as pagers and the clipboard.
     state: dict[str, Any] = Field({}, exclude=True)
 

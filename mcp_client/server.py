@@ -16,12 +16,13 @@ from bridge.reply import Reply, to_json
 from bridge.settings import ToolSet
 from bridge.tools.registry import PREFIX
 from bridge.version import VERSION
-from mcp_client import toolsets
+from mcp_client import elicitation, toolsets
 from mcp_client.conversations import Conversations
 
 PROGRESS_SECONDS = 2
 
 Context = ServerRequestContext[Any, Any]
+Result = types.CallToolResult | types.InputRequiredResult
 
 
 def serve(tool_set: ToolSet, conversations: bool = False) -> None:
@@ -32,11 +33,14 @@ async def _serve(tool_set: ToolSet, conversations: Conversations) -> None:
     async def list_tools(_context: Context, _params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in toolsets.tools_of(tool_set)])
 
-    async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> Result:
         wants_progress = (context.meta or {}).get("progress_token") is not None
         progress = asyncio.create_task(_report_progress(context)) if wants_progress else None
         try:
-            reply = _within_limit(await answer(context, params.name.removeprefix(PREFIX), dict(params.arguments or {})))
+            answered = await answer(context, params)
+            if isinstance(answered, types.InputRequiredResult):
+                return answered
+            reply = _within_limit(answered)
         except BridgeError as error:
             reply = Reply.of_error(error)
         finally:
@@ -44,13 +48,16 @@ async def _serve(tool_set: ToolSet, conversations: Conversations) -> None:
                 progress.cancel()
         return types.CallToolResult.model_validate(reply.to_wire())
 
-    async def answer(context: Context, name: str, arguments: dict[str, Any]) -> Reply:
+    async def answer(context: Context, params: types.CallToolRequestParams) -> Reply | types.InputRequiredResult:
+        name, arguments = params.name.removeprefix(PREFIX), dict(params.arguments or {})
         host = context.session.client_params
         client = conversations.client_for(arguments, host.client_info.name if host else "")
         if name == toolsets.HELP.name:
             return toolsets.help_text(arguments)
         if name == toolsets.DISPATCH.name:
             name, arguments = toolsets.undispatch(arguments)
+        if name == elicitation.TOOL:
+            return await elicitation.request_human(context, client, arguments, params.input_responses)
         return await client.call(name, arguments)
 
     server: Server[Any] = Server(

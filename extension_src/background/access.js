@@ -5,13 +5,15 @@ import { platform } from "../platform/index.js";
 import { fire } from "./events.js";
 import { Failure, ignore } from "./failure.js";
 import { equip } from "./frames.js";
+import { holdAction } from "./human.js";
 import { wakeDiscarded } from "./navigation.js";
-import { checkTab } from "./rules.js";
+import { checkPixels, checkTab, isOwnPage, ownPage } from "./rules.js";
 import { settings } from "./settings.js";
-import { claim, knownTab, recordOf } from "./tabs.js";
+import { claim, currentIdOf, knownTab, recordOf } from "./tabs.js";
 
 // These concern the tab and not its page, so they work when the page is stuck, crashed or discarded.
 const PAGELESS = /Tab$|^(dialogStatus|answerDialog)$/;
+const PICTURES = /screenshot|pdf/i;
 
 /**
  * Throws unless the session may use the tab.
@@ -24,23 +26,31 @@ export async function checkAccess(call, tabId) {
   if (!info || (info.incognito && !settings.allowPrivate)) {
     throw new Failure("no_tab", `there is no tab ${tabId}. Use \`tabs\` to list them, or \`open\` a new one.`);
   }
+  if (isOwnPage(info.url ?? "") || isOwnPage(info.pendingUrl ?? "")) throw ownPage();
   checkOwner(call, tabId);
   return info;
 }
 
 /** @param {import("./call.js").Call} call @param {number} tabId */
 function checkOwner(call, tabId) {
-  const owner = knownTab(tabId)?.owner;
+  const { owner, takenFrom } = knownTab(tabId) ?? {};
+  // Else the session's next action would lease the tab again at once.
+  if (takenFrom === call.session) {
+    throw new Failure("no_tab", `the user has taken tab ${tabId} back. Use \`open\` for another, or ask them.`);
+  }
   if (owner !== undefined && owner !== call.session) {
     throw new Failure("tab_owned", `tab ${tabId} belongs to another session. Use \`open\` for a tab of your own.`);
   }
 }
 
-/** Sets `call.tab`, leasing a user's tab if the command acts. @param {import("./call.js").Call} call @param {number} tabId @param {string} command */
-export async function admit(call, tabId, command) {
+/** Sets `call.tab`, leasing a user's tab if the command acts. @param {import("./call.js").Call} call @param {number} namedId @param {string} command */
+export async function admit(call, namedId, command) {
+  if (call.acts && command !== "askInTab") await holdAction(call);
+  const tabId = currentIdOf(namedId);
   const info = await checkAccess(call, tabId);
   // No await may come between this check and the claim.
   checkOwner(call, tabId);
+  call.check();
   const tab = recordOf(tabId);
   if (info) {
     tab.see(info);
@@ -61,5 +71,6 @@ export async function admit(call, tabId, command) {
       await call.race(equip(tab));
     }
   }
+  if (PICTURES.test(command)) await checkPixels(tab);
   await fire("admitted", call);
 }

@@ -1,25 +1,50 @@
 // What the person allows. The extension enforces it, so nothing on the other side of the socket can get round it.
 
+import { api } from "../platform/api.js";
 import { Failure, quote } from "./failure.js";
 import { settings } from "./settings.js";
+import { siteFilter } from "./sites.js";
 
-/** @typedef {import("./call.js").Call} Call */
+/** @typedef {import("./call.js").Call} Call @typedef {import("./tabs.js").Tab} Tab */
 
 const STILL_WORKS = "`tabs`, `navigate` and `close` still work on its tab.";
-// Letting go of tabs must always be possible.
-const ALWAYS = ["releaseSession", "releaseTab", "checkAccess"];
+// Letting go of tabs must always be possible, and so must the person's own answer.
+const ALWAYS = ["releaseSession", "releaseTab", "checkAccess", "answerRequests"];
 
-/** Before any command. @param {Call} _call @param {string} command */
-export function checkRules(_call, command) {
-  if (settings.paused && !ALWAYS.includes(command)) {
-    throw new Failure("paused", "the user has paused agents in this browser. Ask them to resume in the popup.");
+/** The parsed lists, made again whenever the settings bring new ones. */
+let lists = { allowed: settings.allowedSites, blocked: settings.blockedSites, shutsOut: siteFilter([], []) };
+
+/** @type {WeakSet<Call>} */
+const unpausable = new WeakSet();
+
+/** Before any command. @param {Call} call @param {string} command */
+export function checkRules(call, command) {
+  if (ALWAYS.includes(command)) unpausable.add(call);
+  else if (settings.paused) throw paused(call);
+}
+
+/** @param {Call} call */
+function paused(call) {
+  const remedy = "Ask them to resume in the popup.";
+  return new Failure("paused", `the user has paused agents in this browser. ${call.outcome} ${remedy}`);
+}
+
+/** Stops the running calls that the settings no longer allow. @param {Call[]} calls */
+export function enforceOn(calls) {
+  for (const call of calls.filter((one) => !unpausable.has(one))) {
+    if (settings.paused) call.abort(paused(call));
+    else if (call.tab && isConcealed(call.tab.url)) call.abort(siteBlocked(call.outcome));
   }
 }
 
-/** Before any command on a tab. @param {Call} _call @param {import("./tabs.js").Tab} tab @param {string} command */
-export function checkTab(_call, tab, command) {
+/** Before any command on a tab. @param {Call} call @param {Tab} tab @param {string} command */
+export function checkTab(call, tab, command) {
+  if (command === "releaseTab") return;
+  // A session may leave or close a blocked page in its own tab, but not in the user's.
+  if (tab.owner !== call.session && isConcealed(tab.url)) throw siteBlocked();
   if (command === "navigate" || command.endsWith("Tab") || tab.url === "") return;
   if (tab.url !== "about:blank") checkPage(tab.url);
+  else checkFrame(tab.links.get(0)?.url ?? "");
 }
 
 /** Before going to a URL that the agent gave. @param {string} url @returns {string} The URL as parsed. */
@@ -55,11 +80,52 @@ export function checkFrame(url) {
   if (url.startsWith("file:") && !settings.allowFiles) {
     throw new Failure("restricted_page", "file: pages are closed to agents. The user can allow them in the popup.");
   }
+  if (isOwnPage(url)) throw ownPage();
+  if (isConcealed(url)) throw siteBlocked();
 }
 
-/** Whether even the title and URL of a page are kept from agents. @param {string} _url */
-export function isConcealed(_url) {
-  return false;
+/** Whether even the title and URL of a page are kept from agents. @param {string} url */
+export function isConcealed(url) {
+  const { allowedSites: allowed, blockedSites: blocked } = settings;
+  if (allowed !== lists.allowed || blocked !== lists.blocked) {
+    lists = { allowed, blocked, shutsOut: siteFilter(allowed, blocked) };
+  }
+  return lists.shutsOut(url);
+}
+
+/** The popup and the request window hold the person's own controls. @param {string} url */
+export function isOwnPage(url) {
+  return url.replace(/^(view-source:|blob:)+/, "").startsWith(`${location.origin}/`);
+}
+
+export function ownPage() {
+  return new Failure("restricted_page", "this extension's own pages are closed to agents. Use another tab.");
+}
+
+/** It names no site, as the agent may not know where a tab or a redirect leads. */
+function siteBlocked(outcome = "") {
+  const parts = ["the user has closed this site to agents.", outcome, "Ask them to allow it in the popup."];
+  return new Failure("site_blocked", parts.filter(Boolean).join(" "));
+}
+
+/** @param {Tab} tab @returns {Promise<chrome.webNavigation.GetAllFrameResultDetails[]>} None unless a list is set. */
+async function framesToJudge(tab) {
+  if (!settings.allowedSites.length && !settings.blockedSites.length) return [];
+  return (await api.webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
+}
+
+/** What a blocked frame holds is its content too, whatever URL that has. @param {Tab} tab @param {number} frameId */
+export async function checkAncestors(tab, frameId) {
+  const frames = new Map((frameId ? await framesToJudge(tab) : []).map((frame) => [frame.frameId, frame]));
+  for (let frame = frames.get(frameId); frame; frame = frames.get(frame.parentFrameId)) checkFrame(frame.url);
+}
+
+/** Before a picture of the tab, which would show every frame in it. @param {Tab} tab */
+export async function checkPixels(tab) {
+  if ((await framesToJudge(tab)).some((frame) => !frame.errorOccurred && isConcealed(frame.url))) {
+    const remedy = "Use `snapshot`, or reload it with `navigate`, which leaves that frame out.";
+    throw new Failure("site_blocked", `a frame of this page shows a site that is closed to agents. ${remedy}`);
+  }
 }
 
 /** @param {string} cause */

@@ -44,10 +44,11 @@ export async function loadSettings() {
   Object.assign(settings, (await api.storage.local.get("settings")).settings);
 }
 
-/** Keeps the keys that this version does not know. @param {Partial<Settings>} change */
+/** Keeps the keys that this version does not know. @param {Partial<Settings> | ((now: Settings) => Partial<Settings>)} change */
 export function saveSettings(change) {
   return navigator.locks.request("settings", async () => {
     const stored = (await api.storage.local.get("settings")).settings ?? {};
-    await api.storage.local.set({ settings: { version: DEFAULTS.version, ...stored, ...change } });
+    const values = typeof change === "function" ? change({ ...DEFAULTS, ...stored }) : change;
+    await api.storage.local.set({ settings: { version: DEFAULTS.version, ...stored, ...values } });
   });
 }

@@ -4,7 +4,7 @@
 
 import { api } from "../platform/api.js";
 
-const WITNESS_MS = 1500;
+const WITNESS_MS = 2500;
 
 /** @typedef {{run: string, tabs: ReturnType<import("./tabs.js").Tab["toJSON"]>[]}} Records */
 
@@ -28,7 +28,20 @@ export async function loadRecords() {
   const kept = /** @type {Records | undefined} */ ((await api.storage.session.get("records")).records);
   if (kept) return kept;
   const copy = /** @type {Records | undefined} */ ((await api.storage.local.get("records")).records);
-  return copy && (await isSameRun(copy)) ? copy : { run: crypto.randomUUID(), tabs: [] };
+  if (copy && (await isSameRun(copy))) return copy;
+  return { run: crypto.randomUUID(), tabs: await stillGrouped(copy?.tabs ?? []) };
+}
+
+/**
+ * Without a witness nothing may be closed, and no session may rely on a tab id. Yet a tab that has both the id and the
+ * group of an owned one is kept from other sessions, as a lease that lapses if its owner does not come back.
+ * @param {Records["tabs"]} records
+ */
+async function stillGrouped(records) {
+  const open = await api.tabs.query({ discarded: false });
+  return records
+    .filter(({ id, owner, groupId }) => owner && open.some((info) => info.id === id && info.groupId === groupId))
+    .map((record) => ({ ...record, opened: false, groupId: undefined, usedAt: Date.now() }));
 }
 
 /** @param {Records} records */

@@ -3,6 +3,8 @@
 import { api } from "../platform/api.js";
 import { fire } from "./events.js";
 import { Failure } from "./failure.js";
+import { isAsking } from "./human.js";
+import { isConcealed } from "./rules.js";
 import { loadRecords, saveRecords } from "./store.js";
 
 const IDLE_MS = 60_000;
@@ -24,7 +26,12 @@ export class Tab {
   // These outlive the background; see `toJSON`.
   /** @type {string | undefined} The owning session. Without one the tab is the user's. */ owner;
   label = "";
-  /** Opened by a session or by one of its tabs, rather than leased from the user. */ opened = false;
+  /** Opened by its owner or by one of its owner's tabs, rather than leased from the user. */ opened = false;
+  /** @type {number | undefined} The group that we put it in. It outlasts the owner, for idle cleanup. */ groupId;
+  /** When its group was last selected, audible or navigated. */ activeAt = 0;
+  /** @type {string | undefined} The session from which the person took it, until that lists the tabs. */ takenFrom;
+  /** @type {number[]} Chrome may give a tab a new id when it discards it. */ formerIds = [];
+  lastAction = { tool: "", at: 0 };
   /** @type {"deliverable" | "handoff" | "none"} */ mark = "none";
   usedAt = Date.now();
   refCeiling = 0;
@@ -41,6 +48,7 @@ export class Tab {
   discarded = false;
   nextRef = 1;
   lastCallAt = 0;
+  #actedAt = 0;
   /** Whether page code may run in it: a command has named it since it was last released. */ inUse = false;
   /** @type {Notice[]} For its next result. */ notices = [];
   /** @type {Set<Call>} */ calls = new Set();
@@ -58,7 +66,9 @@ export class Tab {
 
   toJSON() {
     const { id, owner, label, opened, mark, usedAt, refCeiling, witness, dialog, memo } = this;
-    return { id, owner, label, opened, mark, usedAt, refCeiling, witness, dialog, memo };
+    const { groupId, activeAt, takenFrom, formerIds, lastAction } = this;
+    const ownership = { id, formerIds, owner, label, opened, takenFrom, mark, groupId };
+    return { ...ownership, usedAt, activeAt, lastAction, refCeiling, witness, dialog, memo };
   }
 
   /** @param {{title?: string, url?: string}} page */
@@ -69,6 +79,7 @@ export class Tab {
 
   /** @param {Notice} notice */
   notify(notice) {
+    if (notice.kind === "dialog" && isConcealed(this.url)) notice.message = "";
     if (this.notices.push(notice) > NOTICES) {
       this.notices.splice(0, 2, { kind: "note", text: "some earlier events in this tab are left out" });
     }
@@ -111,6 +122,13 @@ export class Tab {
     call.tab = this;
     this.calls.add(call);
     this.inUse = true;
+    this.lastAction = { tool: call.tool, at: Date.now() };
+  }
+
+  /** Whether what the page does now may be an agent's doing rather than the person's. @param {number} ms */
+  actedWithin(ms) {
+    if (isAsking(this)) return false;
+    return [...this.calls].some((call) => call.acts) || Date.now() - this.#actedAt < ms;
   }
 
   /** @param {Call} call */
@@ -118,6 +136,7 @@ export class Tab {
     this.calls.delete(call);
     const stale = Date.now() - this.usedAt > IDLE_MS / 2;
     this.lastCallAt = Date.now();
+    if (call.acts) this.#actedAt = Date.now();
     if (stale) {
       this.usedAt = Date.now();
       saveTabs();
@@ -131,7 +150,7 @@ export class Tab {
     if (!this.inUse || this.closed || this.calls.size) return;
     const quiet = Date.now() - Math.max(this.usedAt, this.lastCallAt);
     if (quiet >= IDLE_MS) fire("idle", this);
-    if (quiet >= LEASE_MS && !(this.opened && this.owner)) release(this);
+    if (quiet >= LEASE_MS && !this.opened && !isAsking(this)) release(this);
     else if (quiet < LEASE_MS) {
       this.#idleTimer = setTimeout(() => this.watchIdleness(), (quiet < IDLE_MS ? IDLE_MS : LEASE_MS) - quiet);
     }
@@ -141,6 +160,7 @@ export class Tab {
   age(ms) {
     this.usedAt -= ms;
     this.lastCallAt -= ms;
+    this.#actedAt -= ms;
     this.watchIdleness();
   }
 
@@ -159,6 +179,22 @@ export function knownTab(id) {
 export function tabInUse(id) {
   const tab = tabs.get(id ?? -1);
   return tab?.inUse ? tab : undefined;
+}
+
+/** @param {number} id */
+export function currentIdOf(id) {
+  return tabs.has(id) ? id : (knownTabs().find((tab) => tab.formerIds.includes(id))?.id ?? id);
+}
+
+/** @param {number} id @param {number} formerId */
+export function replaceTab(id, formerId) {
+  const tab = tabs.get(formerId);
+  if (!tab) return;
+  tabs.delete(formerId);
+  tabs.set(id, Object.assign(tab, { id, formerIds: [...tab.formerIds, formerId] }));
+  tab.note(`the browser has renumbered this tab: \`tabs\` lists it as ${id}`);
+  fire("replaced", tab);
+  saveTabs();
 }
 
 export function knownTabs() {
@@ -184,9 +220,7 @@ export function saveTabs() {
 export function claim(tab, { session, label }) {
   Object.assign(tab, { owner: session, label, inUse: true, usedAt: Date.now(), notices: [] });
   tab.watchIdleness();
-  fire("claimed", tab);
-  fire("changed");
-  return saveTabs();
+  return Promise.all([fire("claimed", tab), fire("changed"), saveTabs()]);
 }
 
 /** Hands a tab to the user, with the debugger, hooks and emulation off. @param {Tab} tab @param {Call} [by] */
@@ -195,7 +229,9 @@ export async function release(tab, by) {
     if (call !== by) call.abort(new Failure("no_tab", `the tab was released during the call. ${call.outcome}`));
   }
   const undone = fire("released", tab);
-  Object.assign(tab, { owner: undefined, inUse: false, dialog: undefined, action: undefined, memo: {}, notices: [] });
+  Object.assign(tab, { owner: undefined, opened: false, inUse: false });
+  Object.assign(tab, { dialog: undefined, action: undefined, memo: {}, notices: [] });
+  tab.changed();
   fire("changed");
   await Promise.all([undone, saveTabs()]);
 }
@@ -220,7 +256,7 @@ export async function loadTabs() {
   for (const record of saved.tabs) {
     const info = open.get(record.id);
     if (!info) continue;
-    const tab = Object.assign(recordOf(record.id), record, { incognito: info.incognito });
+    const tab = Object.assign(recordOf(record.id), record, { incognito: info.incognito, discarded: info.discarded });
     tab.nextRef = tab.refCeiling + 1;
     tab.inUse = tab.owner !== undefined;
     tab.see(info);

@@ -1,19 +1,30 @@
 import { api } from "../../platform/api.js";
 import { checkAccess } from "../access.js";
+import { closeQuietly } from "../closing.js";
+import { runningCalls } from "../dispatch.js";
 import { Failure, ignore } from "../failure.js";
 import { framesOf } from "../frames.js";
+import { addToGroup, forgetSession } from "../groups.js";
+import { holdAction } from "../human.js";
 import { openForPage, openTab } from "../opening.js";
-import { checkDestination, isConcealed } from "../rules.js";
+import { checkDestination, isConcealed, isOwnPage } from "../rules.js";
 import { bringForward } from "../selection.js";
 import { settings } from "../settings.js";
 import { knownTab, knownTabs, release, saveTabs } from "../tabs.js";
 
-/** @typedef {import("../call.js").TabCall} TabCall @typedef {import("../tabs.js").Tab} Tab */
+/** @typedef {import("../call.js").TabCall} TabCall */
+
+/** @type {Set<Promise<unknown>>} */
+const openings = new Set();
 
 /** The tabs that a session may know of. @param {string} session */
 async function visibleTabs(session) {
-  return (await api.tabs.query({})).filter(
-    (info) => (knownTab(info.id ?? -1)?.owner ?? session) === session && (!info.incognito || settings.allowPrivate),
+  const tabs = await api.tabs.query({});
+  // A tab that another session is opening at this moment has no owner yet.
+  await Promise.allSettled(openings);
+  return tabs.filter(
+    ({ id = -1, url = "", pendingUrl = url, incognito }) =>
+      (knownTab(id)?.owner ?? session) === session && (!incognito || settings.allowPrivate) && !isOwnPage(pendingUrl),
   );
 }
 
@@ -39,24 +50,19 @@ function updating(change) {
   };
 }
 
-/** Closes without the page's beforeunload prompt, which would take the selection and hang. @param {Tab} tab */
-export async function closeQuietly(tab) {
-  tab.memo.nextDialog = { policy: "accept" };
-  const silenced = [...tab.links.values()].map((link) =>
-    link.request({ operation: "silenceUnload", call: { id: 0, deadline: Date.now() + 1000 } }),
-  );
-  await Promise.race([
-    Promise.allSettled(silenced),
-    new Promise((resolve) => setTimeout(resolve, tab.dialog ? 0 : 200)),
-  ]);
-  await api.tabs.remove(tab.id);
-}
-
 /** @type {import("../call.js").Commands} */
 export const commands = {
   async open({ url, ...options }, call) {
     checkDestination(url);
-    return (await openTab(call, options)).id;
+    await holdAction(call);
+    call.check();
+    const opening = openTab(call, options);
+    openings.add(opening);
+    const tab = await opening.finally(() => openings.delete(opening));
+    // Nobody would ever learn of this tab.
+    if (call.failure) await closeQuietly(tab);
+    call.check();
+    return tab.id;
   },
 
   async checkAccess({ tabId }, call) {
@@ -64,6 +70,7 @@ export const commands = {
   },
 
   async listTabs(_args, call) {
+    for (const tab of knownTabs()) if (tab.takenFrom === call.session) tab.takenFrom = undefined;
     return (await visibleTabs(call.session)).map(rowOf);
   },
 
@@ -96,9 +103,15 @@ export const commands = {
   },
 
   pinTab: updating({ pinned: true }),
-  unpinTab: updating({ pinned: false }),
   muteTab: updating({ muted: true }),
   unmuteTab: updating({ muted: false }),
+
+  async unpinTab(args, call) {
+    const row = await updating({ pinned: false })(args, call);
+    // Pinning took it out of its group.
+    if (call.tab.opened) await addToGroup(call.tab).catch(ignore);
+    return row;
+  },
 
   async releaseTab(_args, call) {
     await release(call.tab, call);
@@ -120,11 +133,16 @@ export const commands = {
     await saveTabs();
   },
 
-  async releaseSession({ close }, { session }) {
+  async releaseSession({ close }, call) {
+    const { session } = call;
+    for (const other of runningCalls().filter((one) => one.session === session && one !== call)) {
+      other.abort(new Failure("no_tab", `the session was released during the call. ${other.outcome}`));
+    }
+    forgetSession(session);
     const owned = knownTabs().filter((tab) => tab.owner === session);
     await Promise.all(
       owned.map(async (tab) => {
-        if (close && tab.opened && tab.mark === "none") await closeQuietly(tab).catch(ignore);
+        if (close && tab.opened && tab.mark === "none") await closeQuietly(tab).catch(() => release(tab));
         else await release(tab);
       }),
     );
