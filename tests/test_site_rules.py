@@ -108,7 +108,9 @@ def test_a_blocked_frame_that_is_already_there_is_neither_read_nor_pictured(agen
     assert len(frames) == 3
     assert "localhost" not in str(frames)
     for frame in frames[1:]:
-        assert refusal(agent, "evaluate", frameId=frame["frameId"], expression="document.body.innerText") == "site_blocked"
+        assert (
+            refusal(agent, "evaluate", frameId=frame["frameId"], expression="document.body.innerText") == "site_blocked"
+        )
     assert refusal(agent, "screenshot") == "site_blocked"
     assert refusal(agent, "click", x=30, y=20) == "site_blocked"
     agent.call("navigate", action="reload", waitUntil="load")
@@ -137,7 +139,14 @@ def test_javascript_urls_are_refused_in_any_spelling(agent, site):
 def test_the_extensions_own_pages_are_out_of_reach(agent, person, site):
     popup = person.api("runtime.getURL", "popup/popup.html")
     agent.open(site.page("<p>Start"))
-    for url in (popup, popup.upper(), f" \t{popup}", f"view-source:{popup}", f"blob:{popup}", popup.replace("-", "-\n", 1)):
+    for url in (
+        popup,
+        popup.upper(),
+        f" \t{popup}",
+        f"view-source:{popup}",
+        f"blob:{popup}",
+        popup.replace("-", "-\n", 1),
+    ):
         for tool in ("navigate", "open"):
             assert refusal(agent, tool, url=url) == "restricted_page"
     pairing = person.api("runtime.getURL", "pairing.json")

@@ -7,7 +7,7 @@ import { Failure, ignore } from "./failure.js";
 import { equip } from "./frames.js";
 import { holdAction } from "./human.js";
 import { wakeDiscarded } from "./navigation.js";
-import { checkPixels, checkTab, isOwnPage, ownPage } from "./rules.js";
+import { checkPixels, checkTab, isOwnPage, leaveBlockedFrames, ownPage } from "./rules.js";
 import { settings } from "./settings.js";
 import { claim, currentIdOf, knownTab, recordOf } from "./tabs.js";
 
@@ -71,6 +71,7 @@ export async function admit(call, namedId, command) {
       await call.race(equip(tab));
     }
   }
+  await leaveBlockedFrames(tab);
   if (PICTURES.test(command)) await checkPixels(tab);
   await fire("admitted", call);
 }

@@ -19,7 +19,9 @@ export async function followIdleness(loaded) {
   api.tabs.onActivated.addListener(({ tabId }) => loaded.then(() => refreshGroupOf(tabId)));
   api.tabs.onUpdated.addListener((tabId, { url }) => url && loaded.then(() => refreshGroupOf(tabId)));
   // A reload changes no URL.
-  api.webNavigation.onCommitted.addListener(({ tabId, frameId }) => frameId || loaded.then(() => refreshGroupOf(tabId)));
+  api.webNavigation.onCommitted.addListener(
+    ({ tabId, frameId }) => frameId || loaded.then(() => refreshGroupOf(tabId)),
+  );
   // Creating it again would put it off each time that Chrome restarts the worker.
   if (!(await api.alarms.get(ALARM))) await api.alarms.create(ALARM, { periodInMinutes: PERIOD_MINUTES });
 }

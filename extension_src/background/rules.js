@@ -114,10 +114,25 @@ async function framesToJudge(tab) {
   return (await api.webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
 }
 
-/** What a blocked frame holds is its content too, whatever URL that has. @param {Tab} tab @param {number} frameId */
+/** What a blocked frame holds is its content too, whatever URL that has. @param {Tab} tab */
+async function framesInsideBlocked(tab) {
+  const frames = new Map((await framesToJudge(tab)).map((frame) => [frame.frameId, frame]));
+  /** @param {number} frameId @returns {boolean} */
+  const isInside = (frameId) => {
+    const parent = frames.get(frames.get(frameId)?.parentFrameId ?? -1);
+    return parent !== undefined && (isConcealed(parent.url) || isInside(parent.frameId));
+  };
+  return [...frames.keys()].filter(isInside);
+}
+
+/** Before connecting to a frame. @param {Tab} tab @param {number} frameId */
 export async function checkAncestors(tab, frameId) {
-  const frames = new Map((frameId ? await framesToJudge(tab) : []).map((frame) => [frame.frameId, frame]));
-  for (let frame = frames.get(frameId); frame; frame = frames.get(frame.parentFrameId)) checkFrame(frame.url);
+  if (frameId !== 0 && (await framesInsideBlocked(tab)).includes(frameId)) throw siteBlocked();
+}
+
+/** Drops the connections that were made before the lists had their say. @param {Tab} tab */
+export async function leaveBlockedFrames(tab) {
+  if (tab.links.size > 1) for (const frameId of await framesInsideBlocked(tab)) tab.links.get(frameId)?.close();
 }
 
 /** Before a picture of the tab, which would show every frame in it. @param {Tab} tab */

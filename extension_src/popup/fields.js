@@ -6,14 +6,18 @@ import { byId, element, fill, setText } from "./view.js";
 
 /** @typedef {keyof import("../background/settings.js").Settings} Key @typedef {"allowedSites" | "blockedSites"} List */
 
-const fields = /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(".setting :is(input, select), #enabled")]);
+const fields = /** @type {HTMLInputElement[]} */ ([
+  ...document.querySelectorAll(".setting :is(input, select), #enabled"),
+]);
 const siteForms = [...document.forms].map((form) => ({ form, list: /** @type {List} */ (form.dataset.list) }));
 
 /** @param {HTMLInputElement} field */
 function saveField(field) {
   if (!field.validity.valid) return;
   const text = field.id === "promptText" ? field.value : field.value.trim();
-  saveSettings({ [field.id]: field.type === "checkbox" ? field.checked : field.type === "number" ? Number(text) : text });
+  saveSettings({
+    [field.id]: field.type === "checkbox" ? field.checked : field.type === "number" ? Number(text) : text,
+  });
 }
 
 /** @param {List} list */

@@ -6,7 +6,7 @@ from tests.support.agent import ToolError
 
 COUNTER = (
     "<title>Counter</title><button onclick=\"fetch('/hit' + location.search, {method: 'POST'});"
-    "this.nextSibling.textContent++\">Add</button><p>0</p>"
+    'this.nextSibling.textContent++">Add</button><p>0</p>'
 )
 
 
