@@ -54,11 +54,13 @@ class Display:
 class Browser:
     """`person` acts in it. With `hands=False` the extension is exactly what the build makes, and there is none."""
 
-    def __init__(self, family, home, display, name="main", hands=True, flags=(), preferences=None):
+    def __init__(self, family, home, display, name="main", hands=True, flags=(), preferences=None, neighbour=None):
         self.family, self.home, self._display = family, home, display
         self.folder = home.path / f"{family}-{name}"
         self.profile, self.downloads = self.folder / "profile", self.folder / "downloads"
         self.downloads.mkdir(parents=True)
+        # The files of another Chrome extension to load beside ours.
+        self._neighbour = neighbour or {}
         self.person = Person() if hands else None
         files = extension_files(family, home.settings)
         files = self.person.equip(files) if hands else files
@@ -92,6 +94,11 @@ class Browser:
         for name, data in files.items():
             (extension / name).parent.mkdir(parents=True, exist_ok=True)
             (extension / name).write_bytes(data)
+        if self._neighbour:
+            (neighbour := self.folder / "neighbour").mkdir()
+            for name, text in self._neighbour.items():
+                (neighbour / name).write_text(text)
+            extension = f"{extension},{neighbour}"
         (self.profile / "Default").mkdir(parents=True)
         preferences = {
             "download": {"default_directory": str(self.downloads)},

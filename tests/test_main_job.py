@@ -1,0 +1,105 @@
+"""The whole path, with the extensions exactly as they are built."""
+
+import json
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psutil
+import pytest
+
+from tests.support.agent import Agent
+from tests.support.browser import Browser
+from tests.support.home import ROOT, is_running
+from tests.support.site import Response
+from tests.support.waiting import wait_until
+
+LOGIN = "<form method=post action=/login><label>User <input name=user></label><label>Password <input name=password type=password></label></form>"
+NOTE = "<form method=post action=/note><label>Note <input name=note></label><button>Save</button></form>"
+# The person's own tab says so whenever it is put behind another.
+USERS_PAGE = "<script>document.onvisibilitychange = () => document.hidden && navigator.sendBeacon('/hidden'); fetch('/ready')</script>"
+
+
+def task(family, site, user):
+    return [
+        ("open", {"url": f"{site.origin}/", "browser": family}),
+        ("fill", {"name": "User", "text": user}),
+        ("fill", {"name": "Password", "text": "secret"}),
+        ("press", {"key": "Enter"}),
+        ("fill", {"name": "Note", "text": f"by {user}"}),
+        ("click", {"name": "Save"}),
+    ]
+
+
+@pytest.mark.timeout(400)
+def test_two_clients_log_in_and_submit_in_both_browsers_behind_the_users_tab(home, display, site, cleanup):
+    site.page(LOGIN, path="/")
+    site.route("/login", lambda request: Response(NOTE, headers={"Set-Cookie": f"user={request.form['user']}"}))
+    site.route("/note", "<p>Saved")
+    home.start_bridge()
+    for count, family in enumerate(("chrome", "firefox"), 1):
+        # A screen each, as a covered window counts as hidden.
+        screen = cleanup.enter_context(closing(type(display)()))
+        url = site.page(USERS_PAGE, headers={"Set-Cookie": f"earlier={family}"})
+        cleanup.enter_context(closing(Browser(family, home, screen, hands=False))).start(url)
+        wait_until(lambda count=count: len(site.seen("/ready")) == count, 60)
+    agent = cleanup.enter_context(closing(Agent(home)))
+    assert sorted(browser["family"] for browser in agent.json("list")) == ["chrome", "firefox"]
+    assert agent.fails("open", url=site.origin).startswith("ambiguous_browser:")
+
+    for family in ("chrome", "firefox"):
+        for tool, arguments in task(family, site, f"python-{family}"):
+            agent.call(tool, **arguments)
+        command = ["node", "tests/support/npm_client.mjs", json.dumps(home.command("mcp")), json.dumps(task(family, site, f"npm-{family}"))]
+        results = json.loads(subprocess.run(command, cwd=ROOT, env=home.env, capture_output=True, check=True).stdout)
+        assert not any(result["isError"] for result in results), results
+        assert [tab["owner"] for tab in agent.json("tabs", browser=family) if tab["active"]] == ["user"]
+
+    assert {request.form["password"] for request in site.seen("/login")} == {"secret"}
+    assert [(request.form["note"], request.headers["Cookie"]) for request in site.seen("/note")] == [
+        (f"by {client}-{family}", f"earlier={family}; user={client}-{family}")
+        for family in ("chrome", "firefox")
+        for client in ("python", "npm")
+    ]
+    assert site.seen("/hidden") == []
+
+
+def test_ten_clients_at_once_end_with_one_bridge_that_outlives_them(home):
+    home.config.unlink()
+    home.env["BROWSER_BRIDGE_PORT"] = str(home.port)
+    (home.path / ".local/bridge.lock").write_text("999999 left by a crash")
+    with ThreadPoolExecutor(10) as pool:
+        agents = list(pool.map(lambda _: Agent(home), range(10)))
+        assert list(pool.map(lambda agent: agent.json("list"), agents)) == [[]] * 10
+        home.token = json.loads(home.config.read_text())["token"]
+        pid = home.status()["pid"]
+        assert pid not in [child.pid for child in psutil.Process().children(recursive=True)]
+        list(pool.map(Agent.close, agents))
+    assert is_running(pid)
+    assert (home.path / ".local/bridge.log").read_text().count("listens on") == 1
+
+
+def test_an_older_bridge_is_replaced(home, cleanup):
+    older = "import bridge.version; bridge.version.VERSION = '0.0.1'; import bridge.__main__"
+    process = cleanup.enter_context(subprocess.Popen([sys.executable, "-c", older], env=home.env))
+    cleanup.callback(process.kill)
+    assert wait_until(home.status, 60)["version"] == "0.0.1"
+    assert cleanup.enter_context(closing(Agent(home))).json("list") == []
+    assert process.wait(10) == 0
+    assert home.status()["version"] != "0.0.1"
+
+
+@pytest.mark.long
+@pytest.mark.timeout(600)
+def test_an_extension_comes_back_after_minutes_without_a_bridge(home, launch, family, site, cleanup):
+    home.start_bridge()
+    browser = launch(family, hands=False)
+    agent = cleanup.enter_context(closing(Agent(home, family)))
+    agent.open(site.page("<title>Kept</title>"))
+    home.kill_bridge()
+    time.sleep(180)
+    # The first call starts the bridge, and waits only seconds for the profile.
+    assert agent.evaluate("document.title") == "Kept"
+    assert [one["id"] for one in agent.json("list")] == [browser.id]
