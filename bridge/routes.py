@@ -75,6 +75,12 @@ def create_app(hub: Hub, stop: Callable[[], None]) -> ASGIApp:
             await hub.release(session, close=session.close_on_exit or request.query_params.get("close") == "true")
         return _json({"released": True})
 
+    async def answer_request(request: Request) -> Response:
+        """The person's answer to `request_human`, given in the MCP host. It is a route so that no tool can give it."""
+        if session := hub.sessions.find(_session_id(request)):
+            await hub.answer_request(session, done=request.query_params.get("done") == "true")
+        return _json({})
+
     async def status(_request: Request) -> Response:
         return _json({"pid": os.getpid(), "version": VERSION, "port": hub.settings.port, **hub.status()})
 
@@ -96,6 +102,7 @@ def create_app(hub: Hub, stop: Callable[[], None]) -> ASGIApp:
             Route("/v1/tools", list_tools),
             Route("/v1/session", release, methods=["DELETE"]),
             Route("/v1/session/presence", presence),
+            Route("/v1/session/answer", answer_request, methods=["POST"]),
             Route("/v1/status", status),
             Route("/v1/stop", shut_down, methods=["POST"]),
             WebSocketRoute("/v1/extension", doorway.admit),

@@ -95,6 +95,10 @@ class Client:
         """Give up the session's tabs. The session can be used again afterwards."""
         await self._tell_of_session("DELETE", "/v1/session")
 
+    async def answer_request(self, *, done: bool) -> None:
+        """Pass on the person's answer to `request_human`."""
+        await self._gateway.fetch("POST", f"/v1/session/answer?done={json.dumps(done)}", self._headers, start=True)
+
     async def close(self) -> None:
         if self._scripts:
             await self._scripts.close()

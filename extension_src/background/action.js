@@ -63,6 +63,8 @@ export class Action {
  */
 export async function perform(call, { quiet = false, resume = false }, body) {
   const { tab } = call;
+  // Refused before it can take the place of the action that the dialog stopped.
+  if (!resume) call.checkNoDialog();
   const action = resume && tab.action ? Object.assign(tab.action, { call }) : new Action(call, quiet);
   action.noticesBefore = new Set(tab.notices);
   call.action = tab.action = action;
@@ -166,7 +168,8 @@ async function settle(call, action, linger) {
 async function untilExpected(call, action) {
   const happened = (/** @type {string} */ kind) =>
     kind === "navigation"
-      ? action.navigation() || action.newNotices().some((notice) => notice.type === "beforeunload")
+      ? action.navigation() ||
+        action.newNotices().some(({ type, state }) => type === "beforeunload" && state !== "accepted")
       : action.newNotices().some((notice) => notice.kind === kind);
   call.checkNoDialog();
   await call.until(() => [...action.expected].every(happened), Math.min(EXPECTED_MS, call.deadline - Date.now() - 50));

@@ -4,7 +4,7 @@ import { api } from "../platform/api.js";
 import { platform } from "../platform/index.js";
 import { fire, on } from "./events.js";
 import { Failure, ignore, messageOf, quote } from "./failure.js";
-import { checkFrame, checkPage, unreadablePage } from "./rules.js";
+import { checkAncestors, checkFrame, checkPage, unreadablePage } from "./rules.js";
 import { settings } from "./settings.js";
 import { saveTabs, tabInUse } from "./tabs.js";
 
@@ -182,6 +182,7 @@ async function connect(tab, frameId) {
     throw new Failure("not_found", `the tab has no frame ${frameId}. List them with \`tabs\`, action frames.`);
   }
   checkUrlOf(frame?.url || tab.url, frameId);
+  await checkAncestors(tab, frameId);
   const navigation = tab.navigations.get(frameId);
   const state = navigation?.state;
   const refusal = await inject(tab, frameId).then(ignore, messageOf);

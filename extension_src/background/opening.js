@@ -72,7 +72,7 @@ export function followPopups() {
   api.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId, url }) => {
     const source = knownTab(sourceTabId);
     if (!source?.owner || knownTab(tabId)?.owner) return;
-    const byAgent = source.calls.size > 0 || Date.now() - source.lastCallAt < AFTERMATH_MS;
+    const byAgent = source.actedWithin(AFTERMATH_MS);
     if (!byAgent) {
       // The person can only have clicked in a tab that they are looking at.
       const info = await api.tabs.get(sourceTabId).catch(ignore);

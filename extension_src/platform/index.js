@@ -20,6 +20,8 @@ import { firefoxPlatform } from "./firefox/index.js";
  * @property {(tab: Tab, method: string, params?: object, sessionId?: string) => Promise<any>} cdp
  * @property {(call: TabCall, frameId: number, source: string, handle?: string) => Promise<any>} runInPage
  *   Calls the function `source` in the main world, with the element that the content script holds as `handle`.
+ * @property {(call: TabCall, handle: string) => Promise<{backendNodeId: number, sessionId?: string} | undefined>} debuggerNode
+ *   The debugger's name for the element that the content script holds as `handle`.
  * @property {(call: TabCall, shot: Shot) => Promise<string>} capture Base64.
  * @property {(call: TabCall, delta: 1 | -1) => Promise<boolean>} traverse False when there is known to be no such entry.
  */

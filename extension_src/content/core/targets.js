@@ -92,7 +92,7 @@ function holdNode(node) {
 
 /** @param {string} handle */
 function heldNode(handle) {
-  return held?.handle === handle ? held.node : undefined;
+  return held && held.handle === handle ? held.node : undefined;
 }
 
 operations.holdDocument = () => holdNode(document);

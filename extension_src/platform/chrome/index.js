@@ -1,7 +1,7 @@
 import { Failure, ignore } from "../../background/failure.js";
 import { callFrame } from "../../background/frames.js";
 import { attach, cdp, followDebugger, whyNoDebugger } from "./debugger.js";
-import { followWorlds, runInPage } from "./evaluate.js";
+import { debuggerNode, followWorlds, runInPage } from "./evaluate.js";
 
 /** @returns {import("../index.js").Platform} */
 export function chromePlatform() {
@@ -11,6 +11,7 @@ export function chromePlatform() {
     whyNoDebugger,
     cdp,
     runInPage,
+    debuggerNode,
     prepare: (call) => call.race(attach(call.tab)),
 
     start() {

@@ -6,6 +6,7 @@ import { ignore } from "../../background/failure.js";
 import { needsHooks, pageConfig } from "../../background/frames.js";
 import { isConcealed } from "../../background/rules.js";
 import { firefox } from "./api.js";
+import { withoutJsonViewer } from "./json-viewer.js";
 
 // Registrations match URLs, not tabs, so each lasts only from the response to its document.
 const UNUSED_MS = 3000;
@@ -47,11 +48,11 @@ async function register(tab, { url, frameId, statusCode }) {
 /** @param {Tab} tab */
 function watch(tab) {
   if (!tab.owner || listeners.has(tab)) return;
-  const listener = (/** @type {Headers} */ details) => register(tab, details);
+  const listener = (/** @type {Headers} */ details) => register(tab, details).then(() => withoutJsonViewer(details));
   listeners.set(tab, listener);
   /** @type {import("webextension-polyfill").WebRequest.RequestFilter} */
   const filter = { urls: ["<all_urls>"], types: ["main_frame", "sub_frame"], tabId: tab.id };
-  firefox.webRequest.onHeadersReceived.addListener(listener, filter, ["blocking"]);
+  firefox.webRequest.onHeadersReceived.addListener(listener, filter, ["blocking", "responseHeaders"]);
 }
 
 /** @param {Tab} tab */

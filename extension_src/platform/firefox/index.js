@@ -12,6 +12,7 @@ export function firefoxPlatform() {
     capabilities: [],
     start: injectEarly,
     prepare: async () => {},
+    debuggerNode: async () => undefined,
     whyNoDebugger: () => NO_DEBUGGER,
     cdp: () => Promise.reject(new Failure("unsupported", `${NO_DEBUGGER}. Use Chrome for this.`)),
     runInPage: (call, frameId, source, handle) =>
