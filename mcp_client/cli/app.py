@@ -47,7 +47,7 @@ def _options(
 
 @app.command()
 def setup(host: Annotated[HostName | None, typer.Option(help="Print only this host's configuration.")] = None) -> None:
-    """Build the extensions, start the bridge and print the remaining steps. Safe to repeat."""
+    """Build the extensions and print how to begin. Also starts the bridge. Safe to repeat."""
     from mcp_client.cli.setup import set_up
 
     set_up(host)
@@ -106,7 +106,7 @@ def launch(
     headless: Annotated[bool, typer.Option("--headless", help="No window. The default without a display.")] = False,
     profile: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the profile in this folder.")] = None,
 ) -> None:
-    """Start a managed browser on its own lasting profile, with the extension loaded."""
+    """Start a managed browser. It has the extension loaded, and a lasting profile of its own."""
     from mcp_client.cli.control import launch_browser
 
     launch_browser(family, headless or None, profile)
@@ -117,7 +117,7 @@ def demo(
     browser: Annotated[Family | None, typer.Option(help="Default: the first that is installed.")] = None,
     headless: Annotated[bool, typer.Option("--headless", help="No window. The default without a display.")] = False,
 ) -> None:
-    """Fill in and submit a bundled form, through MCP, in a browser of its own."""
+    """Submit a bundled form through MCP. Uses a throwaway browser."""
     from mcp_client.cli.demo import run_demo
 
     run_demo(browser, headless or None)
@@ -178,7 +178,7 @@ def install_opencode(
     compact_tools: Annotated[bool, typer.Option("--compact-tools", help="List two tools in place of all.")] = False,
     release_on_idle: Annotated[bool, typer.Option(help="Release a conversation's tabs when its turn ends.")] = True,
 ) -> None:
-    """Install the OpenCode plugin, which gives each conversation its own tabs."""
+    """Install the OpenCode plugin. It gives each conversation its own tabs."""
     from mcp_client.hosts.installers import install_opencode_plugin
 
     file = install_opencode_plugin(project, compact_tools=compact_tools, release_on_idle=release_on_idle)

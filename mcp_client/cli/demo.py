@@ -25,14 +25,16 @@ from mcp_client.hosts.configurations import ServerCommand
 _ORDER = {"name": "Demo Customer", "email": "demo@example.com", "paper": "Dotted", "gift": "yes"}
 _SCRIPTS = {
     "javascript": """\
-const page = (await cua.getTab({url: URL}, {browser: BROWSER})).playwright;
+const tab = await cua.getTab({url: URL}, {browser: BROWSER, emit: false});
+const page = tab.playwright;
 await page.getByLabel("Email").fill("demo@example.com");
 await page.getByRole("combobox").selectOption("Dotted");
 await page.getByLabel("Gift wrap").check();
 await page.getByRole("button", {name: "Place order"}).click();
 await page.getByRole("status").innerText();""",
     "python": """\
-page = (await cua.get_tab(url=URL, browser=BROWSER)).playwright
+tab = await cua.get_tab(url=URL, browser=BROWSER, emit=False)
+page = tab.playwright
 await page.get_by_label("Email").fill("demo@example.com")
 await page.get_by_role("combobox").select_option("Dotted")
 await page.get_by_label("Gift wrap").check()
