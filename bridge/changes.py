@@ -20,9 +20,9 @@ class FrameChanges(TypedDict):
 
 def _marked(changes: FrameChanges) -> Iterator[str]:
     before, after = changes["before"], changes["after"]
-    texts = [[text for _, text in side] for side in (before, after)]
+    old, new = ([text for _, text in side] for side in (before, after))
     # Setting common lines aside keeps a long comparison from taking quadratic time.
-    matcher = SequenceMatcher(None, *texts, autojunk=len(after) > _LONGEST_EXACT_DIFF)
+    matcher = SequenceMatcher(None, old, new, autojunk=len(after) > _LONGEST_EXACT_DIFF)
     blocks = [block for block in matcher.get_opcodes() if block[0] != "equal"]
     gone: dict[int, list[int]] = {}
     for _, start, end, _, _ in blocks:

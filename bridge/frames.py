@@ -37,5 +37,5 @@ async def silent_frames(tab: Tab, frame_ids: Iterable[int | None]) -> dict[int |
 
 
 def frames_among(parts: list[Any]) -> list[int | None]:
-    """The frame ids in a frame's answer, whose parts are text or stand for a frame."""
-    return [part["frameId"] for part in parts if isinstance(part, dict)]
+    """The frame ids in a frame's answer, some of whose parts stand for a frame."""
+    return [part["frameId"] for part in parts if isinstance(part, dict) and "frameId" in part]

@@ -9,7 +9,8 @@ from tests.support.reading import body, cursor_of, table
 def test_the_native_tree_of_a_page_a_target_and_frames(agent, site):
     frame = site.other.page("<button>Other</button>")
     html = f"""<title>T</title><h1>Basket</h1><form aria-label=Pay><input type=checkbox checked aria-label=Wrap>
-    <input aria-label=Name value=Ada></form><iframe id=a src="{frame}"></iframe><iframe id=b srcdoc="<p><button>Same"></iframe>"""
+    <input aria-label=Name value=Ada></form>
+    <iframe id=a src="{frame}"></iframe><iframe id=b srcdoc="<p><button>Same"></iframe>"""
     agent.open(site.page(html), waitUntil="load")
     form = ['form "Pay"', ' checkbox "Wrap" checked', ' textbox "Name" value="Ada"']
     lines = body(agent.call("accessibility"))

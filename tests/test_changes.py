@@ -13,7 +13,12 @@ def test_diff_gives_only_changes(agent, site):
     agent.open(site.page("<h1>Cart</h1><p id=n>1 item</p><input id=c type=checkbox aria-label=Wrap><p id=old>Old</p>"))
     assert diff_after(agent, "0") == ["no change"]
     script = "n.textContent = '2 items'; c.checked = true; old.outerHTML = '<button>New</button>'"
-    assert diff_after(agent, script) == ['~ "2 items"', '~ [#] checkbox "Wrap" checked', '+ [#] button "New"', '- "Old"']
+    assert diff_after(agent, script) == [
+        '~ "2 items"',
+        '~ [#] checkbox "Wrap" checked',
+        '+ [#] button "New"',
+        '- "Old"',
+    ]
     assert diff_after(agent, "0") == ["no change"]
 
 
@@ -38,7 +43,12 @@ def test_diff_covers_frames(agent, site):
 
 
 def test_a_large_page_has_no_artefacts_at_the_edges_of_what_was_seen(agent, site):
-    agent.open(site.page(f"{table(2000)}<p id=far>Far</p><p id=note hidden>Note</p><script>rows = document.querySelector('table').rows</script>"))
+    agent.open(
+        site.page(
+            f"{table(2000)}<p id=far>Far</p><p id=note hidden>Note</p>"
+        )
+    )
+    agent.evaluate("window.rows = document.querySelector('table').rows; 0")
     assert diff_after(agent, "rows[3].remove()") == [
         '- row "2"',
         '- [#] link "Item 2" href="/item/2"',
@@ -56,7 +66,8 @@ def test_a_large_page_has_no_artefacts_at_the_edges_of_what_was_seen(agent, site
 
 
 def test_an_action_reports_what_css_alone_changed(agent, site):
-    menu = "<style>#m a { display: none } #m:hover a { display: block }</style><div id=m><button>Menu</button><a href=/x>Item</a></div>"
+    menu = """<style>#m a { display: none } #m:hover a { display: block }</style>
+    <div id=m><button>Menu</button><a href=/x>Item</a></div>"""
     result = agent.open(site.page(menu + table(2000)))
     assert '+ [#] link "Item" href="/x"' in plain(agent.call("hover", ref=ref_of(result, '"Menu"')))
 

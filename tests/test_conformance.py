@@ -14,10 +14,14 @@ def test_names_and_roles(agent, site):
     for path in sorted(CASES.rglob("*.html")):
         agent.call("navigate", url=site.page(path.read_text(encoding="utf-8")))
         for key, attribute in (("name", "data-expectedlabel"), ("role", "data-expectedrole")):
-            expected = agent.evaluate(f"[...document.querySelectorAll('[{attribute}]')].map(e => e.getAttribute('{attribute}'))")
+            expected = agent.evaluate(
+                f"[...document.querySelectorAll('[{attribute}]')].map(e => e.getAttribute('{attribute}'))"
+            )
             found = agent.json("dom", selector=f"[{attribute}]")
             total[key] += len(expected)
-            wrong[key] += [(path.name, want, item[key]) for want, item in zip(expected, found, strict=True) if item[key] != want]
+            wrong[key] += [
+                (path.name, want, item[key]) for want, item in zip(expected, found, strict=True) if item[key] != want
+            ]
     assert total == {"name": 600, "role": 272}
     # A browser that drops a declaration with a counter in its alternative text shows no such text to name with.
     if not agent.evaluate("""CSS.supports("content", '"" / counter(n)')"""):

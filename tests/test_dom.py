@@ -38,7 +38,9 @@ def test_selectors_enter_shadow_roots_and_frames(agent, site):
     assert names(agent, selector='[title=">>>"]') == ["A"]
     assert names(agent, selector="iframe >>> button") == names(agent, name="framed") == ["Framed"]
     assert names(agent, name="absent") == []
-    assert '<template shadowrootmode="closed"><button>B' in agent.json("dom", selector="#host", action="html")[0]["html"]
+    assert (
+        '<template shadowrootmode="closed"><button>B' in agent.json("dom", selector="#host", action="html")[0]["html"]
+    )
 
 
 def test_a_name_finds_its_best_matches(agent, site):

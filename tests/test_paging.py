@@ -22,7 +22,9 @@ def fake_tab(state=None, tab_id=1):
         return "document"
 
     session = SimpleNamespace(state={} if state is None else state)
-    return SimpleNamespace(id=tab_id, browser=SimpleNamespace(id="b"), session=session, heading=lambda: HEADING, page=page)
+    return SimpleNamespace(
+        id=tab_id, browser=SimpleNamespace(id="b"), session=session, heading=lambda: HEADING, page=page
+    )
 
 
 def cursor_of(page):

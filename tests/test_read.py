@@ -1,8 +1,6 @@
 """`read`: the rendered page as Markdown."""
 
-import re
-
-from tests.support.reading import all_pages, body, table
+from tests.support.reading import all_pages, body
 
 PROSE = "Tea is picked by hand, dried in the shade, and rolled before it is packed for its long journey. " * 4
 
@@ -54,6 +52,17 @@ def test_main_leaves_out_what_surrounds_the_content(agent, site):
         assert "Around" in agent.call("read", mode="all")
 
 
-def test_pages_lose_nothing(agent, site):
-    agent.open(site.page(table(500)))
-    assert re.findall(r"Edit (\d+)", "\n".join(all_pages(agent, "read", 5000))) == [str(n) for n in range(500)]
+def test_pages_of_a_long_document_lose_nothing(agent, site):
+    filler = "word " * 200
+    rows = "".join(f"<tr><td>row{n}<td>{filler}" for n in range(100))
+    items = "".join(f"<li>item{n} {filler}" for n in range(100))
+    paragraphs = "".join(f"<p>para{n} {filler}" for n in range(100))
+    agent.open(site.page(f"<div><table><tr><th>A<th>B{rows}</table><ol start=5>{items}</ol>{paragraphs}</div>"))
+    lines = [line.replace(filler.strip(), "").strip() for line in all_pages(agent, "read", 30_000) if line]
+    assert lines == [
+        "| A | B |",
+        "| --- | --- |",
+        *(f"| row{n} |  |" for n in range(100)),
+        *(f"{n + 5}. item{n}" for n in range(100)),
+        *(f"para{n}" for n in range(100)),
+    ]

@@ -29,8 +29,15 @@ show.onclick = () => {
 
 
 def everything(agent):
-    calls = [("snapshot", {"diff": True}), ("snapshot", {}), ("snapshot", {"mode": "surface"}), ("read", {"mode": "all"})]
-    calls += [("dom", {"selector": "form, form *", "action": action}) for action in ("query", "html", "text", "attributes")]
+    calls = [
+        ("snapshot", {"diff": True}),
+        ("snapshot", {}),
+        ("snapshot", {"mode": "surface"}),
+        ("read", {"mode": "all"}),
+    ]
+    calls += [
+        ("dom", {"selector": "form, form *", "action": action}) for action in ("query", "html", "text", "attributes")
+    ]
     if agent.family == "chrome":
         calls.append(("accessibility", {}))
     return "\n".join(agent.call(tool, **args, maxChars=100_000) for tool, args in calls)
@@ -48,6 +55,12 @@ def test_secret_values_never_appear(agent, site):
 
 def test_a_code_in_separate_boxes_is_secret_and_ordinary_fields_are_not(agent, site):
     boxes = "".join(f"<input maxlength=1 value={digit}>" for digit in "739104")
-    ordinary = "<input name=passenger value=Ada><input name=shipping value=Fast><input aria-label='Postal code' value=N1>"
+    ordinary = (
+        "<input name=passenger value=Ada><input name=shipping value=Fast><input aria-label='Postal code' value=N1>"
+    )
     lines = plain(agent.open(site.page(f"<div><div>{boxes}</div></div>{ordinary}")))
-    assert [line.rpartition("value=")[2] for line in lines if "textbox" in line] == ["hidden"] * 6 + ['"Ada"', '"Fast"', '"N1"']
+    assert [line.rpartition("value=")[2] for line in lines if "textbox" in line] == ["hidden"] * 6 + [
+        '"Ada"',
+        '"Fast"',
+        '"N1"',
+    ]

@@ -88,7 +88,8 @@ def test_frames_shadow_roots_and_slots_are_one_tree(agent, site):
     <iframe title=Box sandbox srcdoc="<p>In sandbox"></iframe>
     <div id=host><i slot=b>second</i><i slot=a>first</i><i>unslotted</i></div>
     <script>host.attachShadow({{mode: "closed"}}).innerHTML =
-      "<p><slot name=a></slot></p><button>Closed</button><p><slot name=b></slot></p><slot name=c>fallback</slot>"</script>"""
+      "<p><slot name=a></slot></p><button>Closed</button>" +
+      "<p><slot name=b></slot></p><slot name=c>fallback</slot>"</script>"""
     agent.open(site.page(html), waitUntil="load")
     result = agent.call("snapshot")
     assert plain(result) == [
@@ -118,7 +119,10 @@ def test_frames_shadow_roots_and_slots_are_one_tree(agent, site):
 
 def test_a_frame_that_does_not_answer_is_named(agent, site):
     stuck = site.other.page(
-        "<script>onmessage = () => { navigator.sendBeacon('/stuck'); for (const end = Date.now() + 8000; Date.now() < end; ); }</script>"
+        """<script>onmessage = () => {
+          navigator.sendBeacon("/stuck");
+          for (const end = Date.now() + 10000; Date.now() < end; );
+        }</script>"""
     )
     agent.open(site.page(f"<iframe title=Stuck src='{stuck}'></iframe><p>After</p>"), waitUntil="load")
     agent.evaluate("frames[0].postMessage(1, '*')")
@@ -127,10 +131,18 @@ def test_a_frame_that_does_not_answer_is_named(agent, site):
     assert body(agent.call("read")) == ["(frame: did not answer)", "", "After"]
 
 
+def test_a_frame_of_a_blocked_site_shows_nothing(agent, site, person):
+    person.set(blockedSites=["localhost"])
+    frame = site.other.page("<p>Private")
+    seen = agent.open(site.page(f"<iframe src='{frame}'></iframe><p>Public"), waitUntil="load")
+    seen += agent.call("read") + agent.call("snapshot", find="ivat") + agent.fails("wait", text="ivat", timeoutMs=1500)
+    assert "Public" in seen and "Private" not in seen
+
+
 @pytest.mark.parametrize("native", [True, False])
 def test_an_open_modal_comes_first(agent, site, native):
     modal = (
-        "<dialog aria-label=Sure><button>Yes</button></dialog><script>document.querySelector('dialog').showModal()</script>"
+        "<dialog id=d aria-label=Sure><button>Yes</button></dialog><script>d.showModal()</script>"
         if native
         else "<div role=dialog aria-modal=true aria-label=Sure style='position:fixed;top:0'><button>Yes</button></div>"
     )
@@ -186,13 +198,19 @@ def test_find_gives_matches_with_their_row_and_section(agent, site):
 def test_scope_and_interactive_mode(agent, site):
     agent.open(site.page("<p>Intro</p><form aria-label=Login><p>Hint</p><button>Go</button></form><a href=/a>A</a>"))
     assert plain(agent.call("snapshot", selector="form")) == ['form "Login"', ' "Hint"', ' [#] button "Go"']
-    assert plain(agent.call("snapshot", mode="interactive")) == ['form "Login"', ' [#] button "Go"', '[#] link "A" href="/a"']
+    assert plain(agent.call("snapshot", mode="interactive")) == [
+        'form "Login"',
+        ' [#] button "Go"',
+        '[#] link "A" href="/a"',
+    ]
     assert agent.fails("snapshot", selector="a[").startswith("invalid_argument:")
 
 
 def test_surface_gives_boxes_of_what_is_in_view(agent, site):
     at = "position:absolute;box-sizing:border-box;left:{}px;top:{}px;width:{}px;height:{}px".format
-    frame = site.other.page(f"<button style='{at(10, 20, 50, 30)}'>In</button><button style='{at(0, 500, 9, 9)}'>Low</button>")
+    frame = site.other.page(
+        f"<button style='{at(10, 20, 50, 30)}'>In</button><button style='{at(0, 500, 9, 9)}'>Low</button>"
+    )
     html = f"""<body style="height:5000px"><button style="{at(0, 0, 40, 20)}">Gone</button>
     <button style="{at(30, 1100, 80, 40)}">Here</button><p style="{at(0, 1400, 200, 20)}">Words</p>
     <iframe src="{frame}" style="{at(200, 1200, 300, 100)};border:5px solid"></iframe>"""

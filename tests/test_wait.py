@@ -11,7 +11,9 @@ from tests.support.site import Response
 
 def check_wait(agent, site, html, change, headers=None, **condition):
     gate = threading.Event()
-    url = site.route(f"/gate{id(gate)}", lambda request: gate.wait(60) and Response(headers={"Access-Control-Allow-Origin": "*"}))
+    url = site.route(
+        f"/gate{id(gate)}", lambda request: gate.wait(60) and Response(headers={"Access-Control-Allow-Origin": "*"})
+    )
     page = f"{html}<script nonce=n>fetch('{url}').then(() => {{ {change} }})</script>"
     agent.open(site.page(page, headers=headers or {}))
     waiting = agent.start("wait", **condition)
@@ -50,7 +52,9 @@ def test_an_expression_under_a_strict_policy(agent, site):
     check_wait(agent, site, "", "window.app = {ready: true}", policy, js="app.ready")
 
 
-@pytest.mark.parametrize("condition", [{"text": "Arrived"}, {"selector": "h1"}, {"url": "/next"}, {"js": "window.arrived"}], ids=str)
+@pytest.mark.parametrize(
+    "condition", [{"text": "Arrived"}, {"selector": "h1"}, {"url": "/next"}, {"js": "window.arrived"}], ids=str
+)
 def test_it_survives_a_navigation(agent, site, condition):
     there = site.other.page("<h1>Arrived</h1><script>arrived = true</script>", "/next")
     check_wait(agent, site, "<p>Start", f"location = '{there}'", **condition)
@@ -85,6 +89,12 @@ def test_a_timeout_says_what_was_there(agent, site):
 
 def test_bad_conditions_fail_at_once(agent, site):
     agent.open(site.page("<p>x"))
-    for condition in ({}, {"text": " "}, {"text": "a", "url": "b"}, {"selector": "p["}, {"url": "a", "state": "hidden"}):
+    for condition in (
+        {},
+        {"text": " "},
+        {"text": "a", "url": "b"},
+        {"selector": "p["},
+        {"url": "a", "state": "hidden"},
+    ):
         assert agent.fails("wait", **condition).startswith("invalid_argument:")
     assert agent.fails("wait", js="1 +* 2").startswith("script_error:")

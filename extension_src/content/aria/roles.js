@@ -36,7 +36,7 @@ const TAG_ROLES = rolesByWord({
   heading: "h1 h2 h3 h4 h5 h6",
   iframe: "iframe frame",
   insertion: "ins",
-  list: "menu ol ul dl",
+  list: "menu ol ul",
   listbox: "datalist",
   main: "main",
   mark: "mark",

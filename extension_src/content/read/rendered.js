@@ -12,6 +12,8 @@ const TABLE_TAGS = new Map(
 const PERIPHERAL_ROLES = new Set(["banner", "complementary", "contentinfo", "navigation", "search"]);
 // The converter is recursive, so deeper elements are flattened.
 const DEEPEST_HTML = 60;
+// Converting takes far longer than writing, so a long page is converted only as far as it is read.
+const HTML_PART_CHARS = 80_000;
 
 /** @param {string} text */
 function escapeMarkup(text) {
@@ -80,58 +82,102 @@ function meaningfulTag(element, tag, role, style) {
   return `div${copiedAttributes(element, "id", "class")}`;
 }
 
-/** @param {Element} root @param {boolean} main whether to leave out what surrounds the content
- * @returns {{pieces: (string | Element)[], trimmed: boolean}} HTML and frames */
-function renderHtml(root, main) {
-  /** @type {(string | Element)[]} */
-  const pieces = [];
-  let html = "";
-  let trimmed = false;
-  /** @type {{nodes: Node[], next: number, end: string, depth: number, style?: CSSStyleDeclaration, pre: boolean}[]} */
-  const stack = [{ nodes: [root], next: 0, end: "", depth: 0, pre: false }];
-  for (let level = stack.at(-1); level; level = stack.at(-1)) {
-    const node = level.nodes[level.next++];
-    if (!node) {
-      html += level.end;
-      stack.pop();
-    } else if (isTextNode(node) && level.style?.visibility === "visible") {
-      const text = escapeMarkup(shownText(node));
-      const breaks = text.includes("\n") && !level.pre;
-      html += breaks ? text.replaceAll("\n", /^(pre|break)/.test(level.style.whiteSpace) ? "<br>" : " ") : text;
-    } else if (isElementNode(node)) {
-      const tag = safeDom.tag(node);
-      const style = getComputedStyle(node);
-      if (UNRENDERED_TAGS.has(tag) || style.display === "none" || isOurs(node) || isShut(node, style)) continue;
-      // What a modal has withdrawn is still on the screen, and is what a reader came for.
-      if (safeDom.attribute(node, "aria-hidden") === "true" && safeDom.text(node).length < LONGEST_NAME) continue;
-      const role = roleOf(node, tag);
-      if (main && PERIPHERAL_ROLES.has(role) && !(role === "banner" && safeDom.all(node, "h1").length)) {
-        trimmed = true;
-      } else if (CHILDLESS_TAGS.has(tag) || tag === "br" || tag === "hr") {
-        if (style.visibility !== "visible") continue;
-        if (role === "iframe") pieces.push(html, node);
-        html = role === "iframe" ? "" : html + (CHILDLESS_TAGS.has(tag) ? (replacedHtml(node) ?? "") : `<${tag}>`);
-      } else {
-        const nodes = renderedChildren(node, tag, style);
-        const meaning = meaningfulTag(node, tag, role, style);
-        const wrapper = meaning.startsWith("div") && (level.pre || level.depth > DEEPEST_HTML / 2);
-        const start = wrapper || level.depth > DEEPEST_HTML ? "" : meaning;
-        const spaced = style.display.startsWith("inline-") && !level.pre ? " " : "";
-        const gap = meaning && !start ? "<br>" : spaced;
-        html += start ? `<${start}>` : level.pre ? "" : gap;
-        const end = start ? `</${start.split(" ")[0]}>${spaced}` : gap;
-        stack.push({
-          nodes,
-          next: 0,
-          end,
-          depth: level.depth + (start ? 1 : 0),
-          style,
-          pre: level.pre || tag === "pre",
-        });
+/**
+ * @typedef {object} HtmlLevel
+ * @property {Node[]} nodes
+ * @property {number} next
+ * @property {string} start the start tag that was written for it, without brackets, if any
+ * @property {string} end
+ * @property {number} depth
+ * @property {boolean} pre
+ * @property {CSSStyleDeclaration} [style]
+ * @property {number} items how many tags were written straight inside it
+ */
+
+/** @typedef {{split: string}} HtmlSplit names the table or list, if any, that goes on after it */
+
+class HtmlWriter {
+  /** @type {(string | Element | HtmlSplit)[]} HTML, frames, and places where the HTML can be converted in parts */
+  pieces = [];
+  /** Whether anything was left out as surrounding the content. */
+  trimmed = false;
+  #html = "";
+  /** @type {HtmlLevel[]} */
+  #stack = [];
+
+  /** @param {Element} root @param {{main: boolean, inParts?: boolean}} options */
+  constructor(root, { main, inParts }) {
+    this.main = main;
+    this.inParts = inParts;
+    this.#stack.push({ nodes: [root], next: 0, start: "", end: "", depth: 0, pre: false, items: 0 });
+    for (let level = this.#stack.at(-1); level; level = this.#stack.at(-1)) {
+      const node = level.nodes[level.next++];
+      if (!node) this.#html += this.#stack.pop()?.end;
+      else if (isElementNode(node)) this.#element(node, level);
+      else if (isTextNode(node) && level.style?.visibility === "visible") {
+        const text = escapeMarkup(shownText(node));
+        const plain = level.pre || !text.includes("\n");
+        this.#html += plain ? text : text.replaceAll("\n", /^(pre|break)/.test(level.style.whiteSpace) ? "<br>" : " ");
       }
     }
+    this.#flush();
   }
-  return { pieces: [...pieces, html], trimmed };
+
+  /** @param {(Element | HtmlSplit)[]} then */
+  #flush(...then) {
+    this.pieces.push(this.#html, ...then);
+    this.#html = "";
+  }
+
+  /** @param {Element} element @param {HtmlLevel} level */
+  #element(element, level) {
+    const tag = safeDom.tag(element);
+    const style = getComputedStyle(element);
+    if (UNRENDERED_TAGS.has(tag) || style.display === "none" || isOurs(element) || isShut(element, style)) return;
+    // Decoration is left out. A page that is withdrawn behind a modal is still what a reader came for.
+    if (safeDom.attribute(element, "aria-hidden") === "true" && safeDom.text(element).length < LONGEST_NAME) return;
+    const role = roleOf(element, tag);
+    if (this.main && PERIPHERAL_ROLES.has(role) && !(role === "banner" && safeDom.all(element, "h1").length)) {
+      this.trimmed = true;
+    } else if (!CHILDLESS_TAGS.has(tag) && tag !== "br" && tag !== "hr") this.#open(element, tag, role, style, level);
+    else if (style.visibility !== "visible") return;
+    else if (role === "iframe") this.#flush(element);
+    else this.#html += CHILDLESS_TAGS.has(tag) ? (replacedHtml(element) ?? "") : `<${tag}>`;
+  }
+
+  /** @param {Element} element @param {string} tag @param {string} role @param {CSSStyleDeclaration} style
+   * @param {HtmlLevel} level */
+  #open(element, tag, role, style, level) {
+    const meaning = meaningfulTag(element, tag, role, style);
+    const wrapper = meaning.startsWith("div") && (level.pre || level.depth > DEEPEST_HTML / 2);
+    const start = wrapper || level.depth > DEEPEST_HTML ? "" : meaning;
+    if (this.inParts && this.#html.length > HTML_PART_CHARS && /^(div|p|h\d|tr|li)\b/.test(start)) this.#split();
+    if (start) level.items++;
+    const spaced = style.display.startsWith("inline-") && !level.pre ? " " : "";
+    const gap = meaning && !start ? "<br>" : spaced;
+    this.#html += start ? `<${start}>` : level.pre ? "" : gap;
+    this.#stack.push({
+      nodes: renderedChildren(element, tag, style),
+      next: 0,
+      start,
+      end: start ? `</${start.split(" ")[0]}>${spaced}` : gap,
+      depth: level.depth + (start ? 1 : 0),
+      style,
+      pre: level.pre || tag === "pre",
+      items: 0,
+    });
+  }
+
+  /** Ends the part here, if what is open is at most one table or list inside plain blocks. */
+  #split() {
+    const open = this.#stack.filter(({ start }) => start);
+    const [inner, ...others] = open.filter(({ start }) => !start.startsWith("div"));
+    const split = inner?.start.split(" ")[0] ?? "";
+    if (others.length || (inner && (inner !== open.at(-1) || !/^(table|ul|ol)$/.test(split)))) return;
+    this.#flush({ split });
+    const first = Number(/start="(\d+)"/.exec(inner?.start ?? "")?.[1] ?? 1);
+    this.#html = inner ? `<${split} start="${first + inner.items}">` : "";
+  }
 }
 
 /** The part that the page itself marks as its content. */
@@ -142,17 +188,19 @@ function markedMainContent() {
   return others.length ? undefined : main;
 }
 
-operations.renderedHtml = async (/** @type {{target?: Target, main: boolean}} */ { target, main }) => {
-  const scope = target ? targetElement(target) : undefined;
+operations.renderedHtml = async (/** @type {{target?: Target, main: boolean, inParts?: boolean}} */ request) => {
+  const scope = request.target ? targetElement(request.target) : undefined;
   const { pieces, marked } = whileReading(() => {
     noteSecretsIn(document);
-    const content = main ? markedMainContent() : undefined;
+    const content = request.main ? markedMainContent() : undefined;
     const root = scope ?? content ?? document.documentElement;
-    if (!root) return { pieces: [], marked: true };
-    const { pieces, trimmed } = renderHtml(root, main);
-    return { pieces, marked: trimmed || content !== undefined };
+    const writer = root && new HtmlWriter(root, request);
+    return { pieces: writer?.pieces ?? [], marked: content !== undefined || writer?.trimmed };
   });
-  const ids = await frameIdsOf(pieces.filter((piece) => typeof piece !== "string"));
-  const parts = pieces.map((piece) => (typeof piece === "string" ? piece.toWellFormed() : { frameId: ids.shift() }));
+  const ids = await frameIdsOf(pieces.filter((piece) => piece instanceof Element));
+  const parts = pieces.map((piece) => {
+    if (typeof piece === "string") return piece.toWellFormed();
+    return piece instanceof Element ? { frameId: ids.shift() } : piece;
+  });
   return { parts, marked, document: documentToken };
 };

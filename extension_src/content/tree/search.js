@@ -1,18 +1,21 @@
 // A snapshot's `find`: the matching lines, each with its row and the heading of its section.
 
 const NEIGHBOUR_LINES = 8;
+const LONGEST_CARD = 500;
+
+const isSmallCard = oncePerReading((/** @type {Element} */ element) => safeDom.text(element).length <= LONGEST_CARD);
 
 /** The row, card or paragraph around a line. @param {SnapshotLine} line */
 function surroundingsOf({ node }) {
   const start = isElementNode(node) ? node : flatParent(node);
   const marked = flatClosest(start, (element) => safeDom.matches(element, ROW_SELECTOR));
   if (marked) return marked;
-  let levels = 0;
+  const block = enclosingBlock(isElementNode(node) ? (flatParent(node) ?? node) : node);
   const card = flatClosest(
-    start && flatParent(start),
-    (element) => ++levels > 4 || (hasTwin(element) && element.childElementCount > 1),
+    block,
+    (element) => !isSmallCard(element) || (hasTwin(element) && element.childElementCount > 1),
   );
-  return levels > 4 || !card ? start && enclosingBlock(start === node ? (flatParent(start) ?? start) : start) : card;
+  return card && isSmallCard(card) ? card : block;
 }
 
 /** @param {SnapshotLine[]} lines the whole page @param {string} query @param {boolean} controlsOnly */

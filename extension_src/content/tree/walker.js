@@ -1,7 +1,7 @@
 // The resumable walk that turns the flat tree into lines, folding wrappers and repeated text on the way.
 
 const LONGEST_TEXT_LINE = 1500;
-const SEPARATORS_ONLY = /^[\s|·•,.;:()[\]\u200b]*$/;
+const SEPARATORS_ONLY = /^[\s|·•»›,.;:()[\]\u200b]*$/;
 
 /** @typedef {{parent: Element | null, nodes: Node[]}} Stretch consecutive children of one element */
 
