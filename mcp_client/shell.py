@@ -45,6 +45,8 @@ class TerminalOutput:
 @contextlib.asynccontextmanager
 async def _scripts() -> AsyncIterator[Scripts]:
     settings = load_settings()
+    if not settings.scripts:
+        raise BridgeError("unsupported", "scripts are switched off. Set `scripts` to true in the config to use them.")
     async with Client(settings) as client:
         scripts = Scripts(client.call, node=settings.node)
         try:

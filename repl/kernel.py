@@ -17,6 +17,7 @@ from repl.rewrite import rewrite
 
 MAX_ERROR_CHARS = 4000
 MAX_CALLS_AT_ONCE = 16
+_HEADLINES = ("timeout: ", "script_error: ")
 _KEPT = "Variables are kept."
 _LOST = "Variables were lost; tabs remain."
 
@@ -97,7 +98,7 @@ class Kernel:
             if message.startswith("SyntaxError") and error["lines"] == [len(cell.lines) + 1]:
                 # Node stumbled over the end of what the cell is wrapped in.
                 message, error["lines"] = "SyntaxError: Unexpected end of input", [len(cell.lines)]
-            return self._failure(cell, message if message.startswith("timeout: ") else f"script_error: {message}")
+            return self._failure(cell, message if message.startswith(_HEADLINES) else f"script_error: {message}")
         return None
 
     def stop(self) -> None:

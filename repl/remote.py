@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel, to_snake
 
+from repl.api.checking import spelling
 from repl.api.cua import Cua
 from repl.api.events import Dialog, Download, FileChooser
 from repl.api.link import Link
@@ -67,23 +68,30 @@ class RemoteObjects:
         return {"classes": classes, "cua": self._encode(Cua(self._link))}
 
     async def invoke(self, request: dict[str, Any]) -> dict[str, Any]:
-        value = await self._resolve(request)
-        return {"value": self._encode(value), "shown": self._link.take_shown(value), "void": value is None}
+        spelling.set(javascript_name)
+        *path, last = request["chain"]
+        target = self._resolve({**request, "chain": path})
+        value = await self._apply(target, *last)
+        is_void = _MEMBERS[type(target)][last[0]].__annotations__["return"] is None
+        return {"value": self._encode(value), "shown": self._link.take_shown(value), "void": is_void}
 
     def _resolve(self, reference: dict[str, Any]) -> Any:
         value: Any = self._held[reference["handle"]]
         for name, arguments in reference["chain"]:
-            function = _function(_MEMBERS[type(value)][name])
-            takes_object = _positional_takes_object(function)
-            positional: list[Any] = []
-            options: dict[str, Any] = {}
-            for index, argument in enumerate(self._decode(arguments)):
-                if isinstance(argument, dict) and not (index < len(takes_object) and takes_object[index]):
-                    options |= {to_snake(key): option for key, option in argument.items()}
-                elif argument is not None or index < len(takes_object):
-                    positional.append(argument)
-            value = function(value, *positional, **options)
+            value = self._apply(value, name, arguments)
         return value
+
+    def _apply(self, target: Any, name: str, arguments: list[Any]) -> Any:
+        function = _function(_MEMBERS[type(target)][name])
+        takes_object = _positional_takes_object(function)
+        positional: list[Any] = []
+        options: dict[str, Any] = {}
+        for index, argument in enumerate(self._decode(arguments)):
+            if isinstance(argument, dict) and not (index < len(takes_object) and takes_object[index]):
+                options |= {to_snake(key): option for key, option in argument.items()}
+            elif argument is not None or index < len(takes_object):
+                positional.append(argument)
+        return function(target, *positional, **options)
 
     def _decode(self, value: Any) -> Any:
         match value:

@@ -26,7 +26,7 @@ for (const run of ["""
     + ",\n".join(f"() => {case}" for case in CASES)
     + """]) {
   try {
-    results.push({value: await run() ?? null});
+    results.push({value: await run()});
   } catch (error) {
     results.push({error: kindOf(error), message: error.message.slice(0, 200)});
   }

@@ -12,7 +12,9 @@ from PIL import Image
 
 from bridge.errors import BridgeError
 from bridge.reply import Reply
+from bridge.tools.registry import all_tools
 from repl import output, process
+from repl.api.cua import JSON_TOOLS
 from repl.host import Scripts
 from tests.support.home import ROOT, is_running
 from tests.support.waiting import wait_until
@@ -26,6 +28,8 @@ class Session:
 
     async def call(self, tool, args):
         self.calls.append((tool, args))
+        if tool == "tabs":
+            return Reply.of_json([{"tabId": 7, "browser": "profile-id"}])
         if tool == "hang":
             await asyncio.Event().wait()
         if args.get("ref") == 404:
@@ -139,8 +143,8 @@ def test_a_wrong_argument_is_named_and_nothing_is_done(session):
     session.open()
     text = session.fails("await tab.click(1, {button: 'right'})", "await tab.click(1, button='right')")
     assert 'invalid_argument: click, "button"' in text
-    assert "mouse_button" in text
-    assert session.tools() == ["open"]
+    assert session.pick("mouseButton", "mouse_button") in text
+    assert session.tools() == ["open", "tabs"]
 
 
 def test_an_observation_prints_once_and_an_action_not_at_all(session):
@@ -162,8 +166,8 @@ def test_calls_name_their_tab_and_carry_what_is_left_of_the_deadline(session):
         "await tab.click(1); await tab.playwright.locator('a').click(timeout=99000)",
         timeout_ms=9000,
     )
-    (_, first), (_, second) = session.calls[1:]
-    assert (first["browser"], first["tabId"], first["quiet"]) == ("chrome", 7, True)
+    (_, first), (_, second) = session.calls[-2:]
+    assert (first["browser"], first["tabId"], first["quiet"]) == ("profile-id", 7, True)
     assert "timeoutMs" not in first
     assert 0 < second["timeoutMs"] <= first["deadlineMs"] <= 9000
 
@@ -283,6 +287,19 @@ def test_sessions_share_nothing_and_kernels_lack_the_token(session, start, monke
     assert "PATH" in seen
     assert "a-secret-for-this-test" not in seen
     assert "is not defined" in start(session.language).fails("mine")
+
+
+def test_values_reach_tools_as_the_text_they_stand_for(session):
+    session.open()
+    session.run(
+        "for (const value of [0, 1, 2.5, true, 'on']) await tab.setValue('1', value)",
+        "for value in [0, 1, 2.5, True, 'on']: await tab.set_value('1', value)",
+    )
+    assert [args["text"] for _, args in session.calls[2:]] == ["0", "1", "2.5", "true", "on"]
+
+
+def test_call_parses_every_listed_json_tool():
+    assert {name for name, tool in all_tools().items() if tool.json and tool.listed} == JSON_TOOLS
 
 
 def test_a_script_cannot_run_a_script(session):

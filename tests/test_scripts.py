@@ -67,6 +67,7 @@ def test_one_call_reads_twenty_pages_and_the_next_fills_a_form_with_them(script,
         "import json\nrows, more = [], page.get_by_role('link', name='Next')\nwhile True:\n"
         "  rows += await page.locator('td').all_text_contents()\n"
         "  if not await more.count(): break\n  await more.click()\njson.dumps(rows)",
+        timeoutMs=120_000,
     )
     expected = [f"Order {index}" for index in range(1, 101)]
     assert json.loads(printed) == expected
@@ -88,6 +89,7 @@ def test_the_reference_is_short_names_every_method_and_its_examples_run(agent, s
             "run",
             code=code.replace("https://shop.example", site.origin).replace('"chrome"', f'"{agent.family}"'),
             language="python" if language == "python" else "javascript",
+            timeoutMs=120_000,
         )
         for language, code in re.findall(r"```(\w+)\n(.*?)```", reference, re.DOTALL)
     ]
@@ -200,7 +202,7 @@ def test_python_patterns_reach_the_page(agent, site):
 
 def test_dialogs(script, site):
     script.open(site.page("<button onclick=\"answer = prompt('Name?')\">Ask</button>"))
-    assert script("await tab.getJsDialog()") == "(no output)"
+    assert script("await tab.getJsDialog() === null", "await tab.get_js_dialog() is None").lower() == "true"
     script("await page.getByText('Ask').click(); dialog = await tab.getJsDialog()")
     assert script("dialog.type + ' ' + dialog.message") == "prompt Name?"
     assert script("await tab.url()").startswith(site.origin)
@@ -227,6 +229,7 @@ def test_logs_uploads_and_downloads(script, site, tmp_path):
     logs = script("await tab.dev.logs({levels: ['warn']})", "await tab.dev.logs(levels=['warn'])")
     assert "careful" in logs
     assert "fine" not in logs
+    assert "fine" in script("await tab.dev.logs({levels: ['log']})", "await tab.dev.logs(levels=['log'])")
     script("coming = page.waitForEvent('download'); await page.getByText('Export').click(); download = await coming")
     script(f"await download.saveAs({json.dumps(str(saved))})")
     assert saved.read_text() == "a,b"
@@ -243,7 +246,7 @@ def test_a_locator_obeys_ownership(script, site, new_agent):
 
 @pytest.mark.parametrize("ending", ["timeout", "cancel"])
 def test_a_stopped_cell_does_not_click_what_appears_later(script, site, ending):
-    script.open(site.page("<button hidden onclick=\"fetch('/clicked')\">Go</button>"))
+    script.open(site.page("<button id=go hidden onclick=\"fetch('/clicked')\">Go</button>"))
     code = "await page.evaluate('fetch(`/begun`)'); await page.getByText('Go').click()"
     if ending == "timeout":
         assert re.match("timeout: |script_error: not_visible", script.fails(code, timeoutMs=700))
@@ -251,5 +254,5 @@ def test_a_stopped_cell_does_not_click_what_appears_later(script, site, ending):
         running = script.agent.start("run", **script.arguments(code))
         wait_until(lambda: site.seen("/begun"))
         running.cancel()
-    script("await page.evaluate('document.querySelector(`button`).hidden = false'); await page.waitForTimeout(300)")
+    script("await page.evaluate('go.hidden = false'); await page.waitForTimeout(300)")
     assert site.seen("/clicked") == []

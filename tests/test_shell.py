@@ -6,9 +6,11 @@ import re
 import select
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
+from tests.support.agent import Agent
 from tests.support.home import ROOT
 from tests.support.waiting import wait_until
 
@@ -72,6 +74,16 @@ def test_run_exit_codes(home, tmp_path, name, content, code, complaint):
     assert result.returncode == code
     assert complaint in result.stderr if complaint else result.stderr == ""
     assert "Traceback" not in result.stderr
+
+
+def test_the_setting_switches_scripts_off(home, tmp_path, cleanup):
+    off, ran = {"BROWSER_BRIDGE_SCRIPTS": "false"}, tmp_path / "ran"
+    file = tmp_path / "script.py"
+    file.write_text(f"open({str(ran)!r}, 'w')")
+    agent = cleanup.enter_context(closing(Agent(home, env=off)))
+    assert agent.fails("run", code=file.read_text(), language="python").startswith("unsupported")
+    assert "switched off" in home.run("run", file, env=off).stderr
+    assert not ran.exists()
 
 
 class Terminal:

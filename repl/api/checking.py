@@ -3,14 +3,17 @@
 import functools
 import inspect
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
+from bridge import limits
 from bridge.errors import BridgeError
 from bridge.reply import to_json
 
 T = TypeVar("T", bound=type)
 
-NO_LIMIT_MS = 3_600_000
+spelling: ContextVar[Callable[[str], str]] = ContextVar("spelling", default=str)
+"""Turns a Python name into the one that the caller's language uses."""
 
 
 def checked(cls: T) -> T:
@@ -23,7 +26,7 @@ def checked(cls: T) -> T:
 def time_limit(timeout_ms: float | None, timeout: float | None) -> int | None:
     """Either spelling is in milliseconds, and 0 means no limit, as in Playwright."""
     chosen = timeout if timeout_ms is None else timeout_ms
-    return None if chosen is None else round(chosen) or NO_LIMIT_MS
+    return None if chosen is None else round(chosen) or limits.TIMEOUT_MS
 
 
 def _checked_method(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -54,9 +57,11 @@ def _checked_method(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _explain(method: Callable[..., Any], error: Any) -> BridgeError:
-    names = list(inspect.signature(method).parameters)
+    spell = spelling.get()
+    names = [spell(name) for name in inspect.signature(method).parameters]
     first = error.errors()[0]
     where = first["loc"][0]
-    name = names[where] if isinstance(where, int) and where < len(names) else where
+    name = names[where] if isinstance(where, int) and where < len(names) else spell(str(where))
     takes = ", ".join(names[1:]) or "no arguments"
-    return BridgeError("invalid_argument", f"{method.__name__}, {to_json(name)}: {first['msg']}. It takes {takes}.")
+    message = f"{spell(method.__name__)}, {to_json(name)}: {first['msg']}. It takes {takes}."
+    return BridgeError("invalid_argument", message)

@@ -11,7 +11,7 @@ from repl.api.tab import UNREADABLE, Tab
 
 Row = dict[str, Any]
 
-JSON_TOOLS = {"list", "tabs", "dom", "evaluate", "cookies", "downloads", "locator", "location", "file_chooser"}
+JSON_TOOLS = {"list", "tabs", "dom", "evaluate", "cookies", "downloads"}
 
 
 @checked
@@ -70,10 +70,11 @@ class Cua:
         args = {"browser": chosen, "url": url, "sessionName": session_name, "active": visible}
         reply = await self._link.reply("open", args)
         tab_id = int(reply.text.split(maxsplit=2)[1])
-        if chosen is None:
-            rows = await self._link.json("tabs", {})
-            chosen = next(row["browser"] for row in rows if row["tabId"] == tab_id)
-        return self._link.observed(Tab(TabLink(self._link, chosen, tab_id)), emit, reply.content)
+        # A family's name stops meaning this profile as soon as another connects; its id does not.
+        rows = await self._link.json("tabs", {"browser": chosen})
+        if not any(row["tabId"] == tab_id for row in rows):
+            raise BridgeError("no_tab", f"tab {tab_id} closed as soon as it had opened. Open another.")
+        return self._link.observed(Tab(TabLink(self._link, rows[0]["browser"], tab_id)), emit, reply.content)
 
     async def get_tab(
         self, id: str | int | None = None, *, url: str | None = None, browser: str | None = None, emit: bool = True
@@ -104,8 +105,6 @@ class Cua:
         """Any tool. Returns its text, parsed if the tool answers in JSON, and prints its images."""
         tool = tool.removeprefix("browser_")
         args = {**(args or {}), **{_camel(name): value for name, value in more.items()}}
-        if isinstance(args.get("tabId"), str) and args["tabId"].isdecimal():
-            args["tabId"] = int(args["tabId"])
         reply = await self._link.reply(tool, args)
         self._link.observed(None, True, [part for part in reply.content if part["type"] == "image"])
         return json.loads(reply.text) if tool in JSON_TOOLS else reply.text

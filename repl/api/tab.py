@@ -140,7 +140,7 @@ class Tab:
 
     async def scroll(
         self,
-        target: int | Point,
+        target: int | Point | None,
         direction: Literal["up", "down", "left", "right", "u", "d", "l", "r"],
         pages: float = 1,
     ) -> None:
@@ -186,7 +186,9 @@ class Tab:
         return Dialog(self._tab, dialog["type"], dialog["message"]) if dialog else None
 
 
-def _target(target: int | Point) -> dict[str, float]:
+def _target(target: int | Point | None) -> dict[str, float]:
+    if target is None:
+        return {}
     if isinstance(target, int):
         return {"ref": target}
     if len(target) != 2:
