@@ -118,6 +118,10 @@ async function describeError(error) {
     const message = "the target is in a frame that does not answer or is closed to agents. Take a snapshot.";
     return { code: "not_found", message, descend: { frameId: frameIdOf(error.frame), target: error.target } };
   }
+  // Only what a caller wrote is ever parsed here: a pattern or a selector.
+  if (/** @type {Error} */ (error)?.name === "SyntaxError") {
+    return { code: "invalid_argument", message: `${quote(error)}. Correct it and call again.` };
+  }
   console.error(error);
   return { code: "unsupported", message: `the page could not be handled (${quote(error)}). Try another way to it.` };
 }
