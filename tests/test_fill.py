@@ -6,7 +6,7 @@ UNICODE = 'Zoë 日本語 👩‍👩‍👧 <b>"x"</b> \\n שלום'
 RECORDER = """<script>
 events = [];
 for (const type of ["focus", "beforeinput", "input", "change", "blur"])
-  addEventListener(type, (event) => event.target.id && events.push(`${type} ${event.target.id}`), true);
+  document.addEventListener(type, (event) => event.target.id && events.push(`${type} ${event.target.id}`), true);
 </script>"""
 FORM = """<form onsubmit="sent = [...new FormData(this)].join(' '); return false">
 <label>Name <input name=who required></label>

@@ -89,6 +89,13 @@ def test_hover_opens_a_css_menu(agent, site, mode):
     assert agent.evaluate("[chosen, document.querySelector('ul').checkVisibility()]") == [True, False]
 
 
+def test_hover_rules_from_another_origin(agent, site):
+    sheet = site.other.page("ul { display: none } @media screen { nav:hover ul { display: block } }", type="text/css")
+    agent.open(site.page(f'<link rel=stylesheet href="{sheet}"><nav>Menu<ul><li>Item</ul></nav>'), waitUntil="load")
+    agent.call("hover", selector="nav", inputMode="dom")
+    assert agent.evaluate("document.querySelector('ul').checkVisibility()")
+
+
 def test_the_cursor_shows_under_a_strict_policy_and_is_in_nobodys_way(agent, site):
     policy = "default-src 'none'; require-trusted-types-for 'script'"
     agent.open(site.page(f'<meta http-equiv=Content-Security-Policy content="{policy}"><input type=checkbox>'))

@@ -124,7 +124,8 @@ def test_typing_follows_the_focus_only_out_of_a_full_field(agent, site, act):
 def test_copy_cut_and_paste_use_the_sessions_clipboard(agent, site):
     agent.open(
         site.page("""<input id=a value="one two one"><input id=b><script>trusted = [];
-        for (const type of ["copy", "cut", "paste"]) addEventListener(type, (e) => trusted.push(e.isTrusted));</script>""")
+        for (const type of ["copy", "cut", "paste"])
+          addEventListener(type, (e) => trusted.push(e.isTrusted));</script>""")
     )
     agent.call("select_text", selector="#a", text="two ")
     agent.call("press", key="super+x")

@@ -1,6 +1,7 @@
 """The tools against the npm builds of real libraries, judged by each library's own state."""
 
 import subprocess
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -23,7 +24,8 @@ modes = pytest.mark.parametrize("mode", ["auto", "dom"])
 def bundle(tmp_path_factory):
     folder = tmp_path_factory.mktemp("libraries")
     script = """require("esbuild").buildSync({
-        entryPoints: [process.argv[1]], outdir: process.argv[2], bundle: true, minify: true, loader: {".ttf": "dataurl"} })"""
+        entryPoints: [process.argv[1]], outdir: process.argv[2], bundle: true, minify: true,
+        loader: {".ttf": "dataurl"} })"""
 
     @cache
     def build(name):
@@ -40,7 +42,9 @@ def load(agent, site, bundle):
 
 
 def expect_state(agent, expected):
-    wait_until(lambda: agent.evaluate("readState()") == expected)
+    with suppress(AssertionError):
+        wait_until(lambda: agent.evaluate("readState()") == expected, seconds=5)
+    assert agent.evaluate("readState()") == expected
 
 
 @modes

@@ -101,6 +101,21 @@ function withoutSpace(text) {
 }
 
 /**
+ * Whether a mask could have made one text of the other: they differ in case, punctuation or trailing zeros alone.
+ * @param {string} shown
+ * @param {string} given
+ */
+function sameInEssence(shown, given) {
+  /** @param {string} text */
+  const essence = (text) =>
+    text
+      .replace(/[.,]0+\b/, "")
+      .replace(/[^\p{L}\p{N}]/gu, "")
+      .toLowerCase();
+  return essence(shown) === essence(given);
+}
+
+/**
  * @param {Filling} filling
  * @returns {Promise<string | undefined>} a line for the result, if the control holds anything but the wanted text
  */
@@ -119,12 +134,8 @@ async function readBack({ control, wanted, before, read, partial }) {
   if (matches()) return undefined;
 
   const now = read();
-  const essence = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  const reformatted = essence(wanted)
-    ? essence(now).includes(essence(wanted)) && essence(now).length <= essence(wanted).length + 4
-    : !essence(now);
   const holds = isSecret(control) ? "another value than was given" : quote(clipText(now, SHOWN_VALUE_CHARS));
-  if ((now === before && !(reformatted && now)) || (withoutSpace(wanted) && !withoutSpace(now))) {
+  if ((now === before && !sameInEssence(now, wanted)) || (withoutSpace(wanted) && !withoutSpace(now))) {
     throw rejectedValue(control, `refused the text and holds ${holds}. Check what it accepts, or try \`type\`.`);
   }
   return `the field now holds ${holds}`;

@@ -11,11 +11,10 @@ function allowOnePopup() {
   popupAllowedUntil = Date.now() + POPUP_ALLOWANCE_MS;
 }
 
-hookHandlers.mayOpenWindow = ({ id, loadsNow }) => {
+hookHandlers.mayOpenWindow = (id) => {
   const allowed = Date.now() < popupAllowedUntil;
   popupAllowedUntil = 0;
   if (allowed) popupsGranted.add(id);
-  if (allowed && loadsNow) expectFromAction("tab");
   return allowed;
 };
 
@@ -26,7 +25,9 @@ hookHandlers.opener = () => {
 
 hookHandlers.toWindow = (/** @type {unknown} */ json) => {
   const message = JSON.parse(String(json));
-  emit("toWindow", { message, origin, mayOpen: message.kind === "load" && popupsGranted.delete(message.to) });
+  const mayOpen = message.kind === "load" && popupsGranted.delete(message.to);
+  if (mayOpen) expectFromAction("tab");
+  emit("toWindow", { message, origin, mayOpen });
 };
 
 operations.fromWindow = ({ from, message, origin: sender }) => {

@@ -59,6 +59,9 @@ function createStandIn(id, { name, href, sameOrigin, load }) {
   };
   const place = { assign: go, replace: go, reload: () => remote.location.reload(), toString: () => href };
   Object.defineProperty(place, "href", { get: () => href, set: go });
+  for (const part of /** @type {const} */ (["origin", "protocol", "host", "hostname", "pathname", "search", "hash"])) {
+    Object.defineProperty(place, part, { get: () => URL.parse(href)?.[part] });
+  }
   const state = {
     name,
     closed: false,
@@ -112,7 +115,7 @@ replace(window, "open", (native) => (/** @type {any[]} */ ...args) => {
     return reused.window;
   }
   const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  if (!tell("mayOpenWindow", { id, loadsNow: !blank })) return native(...args);
+  if (!tell("mayOpenWindow", id)) return native(...args);
 
   const linked = !/\bno(opener|referrer)\b/i.test(features);
   // A blank window is opened in order to be sent somewhere later; the tab is made then.
