@@ -33,7 +33,7 @@ export function plainKey(key, keyCode, text = "") {
  * @returns {Promise<{copied?: object}>} What the last key yielded.
  */
 export async function sendKeys(call, target, strokes, { mode, text = false, clear = false, delayMs = 0 }) {
-  const trusted = mode === "trusted";
+  const trusted = mode === "trusted" && strokes.length > 0;
   const expectsText = text && strokes.some((stroke) => stroke.text.trim());
   let { frameId } = await callTarget(call, target ?? { focused: true }, "prepareKeys", { text, clear, trusted });
   let after = {};

@@ -156,7 +156,8 @@ on("page:styleSheetText", async (/** @type {string} */ url) => {
   try {
     checkFrame(url);
     const signal = AbortSignal.timeout(SHEET_MS);
-    return await (await fetch(url, { cache: "force-cache", credentials: "omit", redirect: "error", signal })).text();
+    const response = await fetch(url, { cache: "force-cache", credentials: "omit", redirect: "error", signal });
+    return response.headers.get("content-type")?.startsWith("text/css") ? await response.text() : "";
   } catch {
     return ""; // Hovering goes on without that sheet's rules.
   }

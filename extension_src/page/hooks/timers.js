@@ -52,6 +52,7 @@ function runDueWork() {
 }
 
 workChannel.port1.onmessage = runDueWork;
+onUnhook(() => workChannel.port1.close());
 on("wake", () => workChannel.port2.postMessage(null));
 
 const clearNativeTimer = clearTimeout.bind(window);
