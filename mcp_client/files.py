@@ -3,43 +3,54 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Awaitable, Callable
+import json
+import secrets
+import tempfile
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from bridge.errors import BridgeError
-from bridge.home import build_dir, local_dir, write_private
 from bridge.reply import Reply, to_json
 from bridge.settings import Settings
+from bridge.tools.recordings import PerformanceArgs, SavingArgs
 from bridge.tools.registry import find_tool
+from mcp_client.transfer import Transfer, permitted_path, succeeded
+from mcp_client.uploads import upload
 
 if TYPE_CHECKING:
     from mcp_client.client import Client
 
 
-def permitted_path(settings: Settings, given: str) -> Path:
-    """The real path behind `given`, unless it holds our secrets or lies outside the allowed folders."""
-    try:
-        path = Path(given).expanduser().resolve()
-    except (OSError, ValueError, RuntimeError) as error:
-        raise BridgeError("invalid_argument", f"{to_json(given)} is not a usable path: {error}. Correct it.") from None
-    if any(path.is_relative_to(folder.resolve()) for folder in (local_dir(), build_dir())):
-        raise BridgeError("invalid_argument", f"{to_json(given)} is in the bridge's private folders. Use another.")
-    roots = [root.expanduser().resolve() for root in settings.file_roots]
-    if roots and not any(path.is_relative_to(root) for root in roots):
-        allowed = to_json([str(root) for root in roots])
-        raise BridgeError("invalid_argument", f"{to_json(given)} is outside `file_roots`. Use a path in {allowed}.")
-    return path
-
-
-def save(path: Path, data: bytes) -> str:
+@contextmanager
+def _writing(path: Path) -> Iterator[IO[bytes]]:
+    """The file appears whole or not at all. It is opened first, so that a bad path costs no recording."""
+    if path.exists() and not path.is_file():
+        raise BridgeError("invalid_argument", f"{to_json(str(path))} is a folder or a device. Pass a file's path.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_private(path, data)
+        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".writing-", delete=False) as file:
+            partial = Path(file.name)
+            try:
+                yield file
+                file.close()
+                partial.replace(path)
+            finally:
+                file.close()
+                partial.unlink(missing_ok=True)
     except OSError as error:
         message = f"{to_json(str(path))} cannot be written: {error.strerror}. Choose another path."
         raise BridgeError("invalid_argument", message) from None
-    return f"saved {to_json(str(path))} ({len(data)} bytes)"
+
+
+def _saved(path: Path) -> str:
+    return f"saved {to_json(str(path))} ({path.stat().st_size} bytes)"
+
+
+def _spare_path(settings: Settings, suffix: str) -> str:
+    folder = settings.file_roots[0] if settings.file_roots else Path(tempfile.gettempdir())
+    return str(folder / f"browser-bridge-{secrets.token_hex(6)}{suffix}")
 
 
 async def _screenshot(client: Client, tool: str, arguments: dict[str, Any]) -> Reply:
@@ -48,10 +59,38 @@ async def _screenshot(client: Client, tool: str, arguments: dict[str, Any]) -> R
     find_tool(tool).parse(arguments)
     path = permitted_path(client.settings, str(arguments["path"]))
     image_format = arguments.get("format") or ("png" if path.suffix.lower() == ".png" else "jpeg")
-    reply = await client.forward(tool, {**arguments, "path": None, "format": image_format})
-    if reply.is_error:
-        return reply
-    return Reply.of_text(f"{reply.text}\n{save(path, base64.b64decode(reply.content[-1]['data']))}")
+    with _writing(path) as file:
+        reply = succeeded(await client.forward(tool, {**arguments, "path": None, "format": image_format}))
+        file.write(base64.b64decode(reply.content[-1]["data"]))
+    return Reply.of_text(f"{reply.text}\n{_saved(path)}")
 
 
-FILE_TOOLS: dict[str, Callable[[Client, str, dict[str, Any]], Awaitable[Reply]]] = {"screenshot": _screenshot}
+async def _recording(client: Client, tool: str, arguments: dict[str, Any]) -> Reply:
+    args = SavingArgs.model_validate(find_tool(tool).parse(arguments))
+    path = None if args.path is None else permitted_path(client.settings, args.path)
+    if isinstance(args, PerformanceArgs) and args.action != "stop":
+        remembered = {"path": None, "saveTo": str(path)} if path and args.action == "start" else {}
+        return await client.forward(tool, arguments | remembered)
+
+    transfer = Transfer(client, args)
+    with ExitStack() as stack:
+        file = stack.enter_context(_writing(path)) if path else None
+        heading, stream = (part["text"] for part in succeeded(await transfer.send(tool, arguments | {"path": None})).content)
+        source = json.loads(stream)
+        earlier = source.pop("saveTo", None) or _spare_path(client.settings, ".pdf" if tool == "pdf" else ".json")
+        path = path or permitted_path(client.settings, earlier)
+        file = file or stack.enter_context(_writing(path))
+        while True:
+            piece = await transfer.step("read_stream", source)
+            file.write(base64.b64decode(piece["data"]))
+            if piece["eof"]:
+                break
+    return Reply.of_text(f"{heading}\n{_saved(path)}")
+
+
+FILE_TOOLS: dict[str, Callable[[Client, str, dict[str, Any]], Awaitable[Reply]]] = {
+    "screenshot": _screenshot,
+    "upload": upload,
+    "pdf": _recording,
+    "performance": _recording,
+}

@@ -1,0 +1,84 @@
+"""`upload` and `downloads`. The client reads the user's files (mcp_client/files.py), and only bytes come here."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from bridge.actions import send_action
+from bridge.call import Call
+from bridge.errors import BridgeError
+from bridge.notices import TITLE_CHARS, shorten
+from bridge.reply import Reply, to_json
+from bridge.tab import Tab
+from bridge.tools.arguments import HIDDEN, ActionArgs, BrowserArgs, Model, TabArgs, TargetArgs
+from bridge.tools.registry import page_tool, tool
+
+FILES = 1000
+NAMED_FILES = 10
+_BASE64 = r"^[A-Za-z0-9+/]*={0,2}$"
+
+
+class FileContent(Model):
+    name: str = Field(min_length=1)
+    type: str = "application/octet-stream"
+    last_modified: int | None = None
+    # Its end; anything before that came as pieces, and then `size` is that of the whole.
+    data: str = Field("", pattern=_BASE64)
+    size: int | None = Field(None, ge=0)
+
+    def for_page(self) -> dict[str, object]:
+        size = len(self.data.rstrip("=")) * 3 // 4 if self.size is None else self.size
+        return self.model_dump(by_alias=True, exclude_none=True) | {"size": size}
+
+
+class UploadArgs(ActionArgs):
+    files: list[str] = Field([], max_length=FILES, description="Paths")
+    contents: list[FileContent] = Field([], max_length=FILES, json_schema_extra=HIDDEN)
+    upload: str = Field("", json_schema_extra=HIDDEN)
+
+
+class PieceArgs(TargetArgs):
+    upload: str = Field(description="Any id, the same for all pieces and for the `upload` that follows")
+    count: int = Field(ge=1, le=FILES, description="Of files in the upload")
+    file: int = Field(ge=0, lt=FILES, description="The index of this piece's file")
+    data: str = Field(pattern=_BASE64, description="Base64")
+
+
+class ChooserArgs(TabArgs):
+    action: Literal["arm", "status"]
+
+
+class DownloadsArgs(BrowserArgs):
+    wait: bool = Field(False, description="Until they have finished")
+
+
+@page_tool("upload", "Give files to a file input, a button that opens a chooser, or a drop zone.", destructive=True)
+async def upload(tab: Tab, args: UploadArgs) -> str:
+    if args.files:
+        remedy = "Pass `contents`: [{name, type, data}], with data in base64."
+        raise BridgeError("invalid_argument", f"the bridge opens no path for a caller. {remedy}")
+    if not args.contents:
+        raise BridgeError("invalid_argument", "no file was given. Pass at least one path in `files`.")
+    files = [content.for_page() for content in args.contents]
+    way, effects = await send_action(tab, "upload", args, {"files": files, "upload": args.upload})
+    named = [f"{to_json(shorten(str(file['name']), TITLE_CHARS))} ({file['size']} bytes)" for file in files]
+    more = f" and {len(named) - NAMED_FILES} more" if len(named) > NAMED_FILES else ""
+    done = f"{'dropped' if way == 'drop' else 'attached'} {', '.join(named[:NAMED_FILES])}{more}"
+    return f"{done}\n{effects}".rstrip()
+
+
+@page_tool("upload_piece", "Send part of a large file ahead of its `upload`.", json=True, listed=False)
+async def upload_piece(tab: Tab, args: PieceArgs) -> Reply:
+    piece = args.model_dump(include={"upload", "count", "file", "data"})
+    await tab.send("uploadPiece", {"target": args.target(), **piece})
+    return Reply.of_json({"browser": tab.browser.id, "tabId": tab.id})
+
+
+@page_tool("file_chooser", "Forget the last file chooser, or get the one opened since.", json=True, listed=False)
+async def file_chooser(tab: Tab, args: ChooserArgs) -> Reply:
+    return Reply.of_json(await tab.send("awaitChooser" if args.action == "arm" else "chooserStatus"))
+
+
+@tool("downloads", "List this session's downloads, with their paths.", read_only=True, json=True)
+async def downloads(call: Call, args: DownloadsArgs) -> Reply:
+    return Reply.of_json(await call.send(await call.browser(args.browser), "downloads", {"wait": args.wait}))

@@ -1,0 +1,129 @@
+// Whose download is which. Browsers do not say from which tab one comes, so an owned tab says which URL it is
+// about to download, and only a download of that URL, soon after, is its session's.
+
+import { api } from "../platform/api.js";
+import { on } from "./events.js";
+import { ignore } from "./failure.js";
+import { isOpenToAgents } from "./capture/logs.js";
+import { knownTabs } from "./tabs.js";
+
+const EXPECTED_MS = 10_000;
+// A download and its tab's word of it come by different routes, in either order.
+const SAME_MOMENT_MS = 500;
+const NAME_MS = 400;
+const AFTERMATH_MS = 5000;
+const KEPT = 1000;
+const URL_CHARS = 2000;
+
+/**
+ * @typedef {import("./tabs.js").Tab} Tab
+ * @typedef {chrome.downloads.DownloadItem} Item
+ * @typedef {{id: number, session: string, url: string}} Download
+ * @typedef {{tab: Tab, session: string, url: string, at: number, sources: Set<string>, met: boolean}} Expectation
+ */
+
+/** @type {Expectation[]} */
+let expectations = [];
+/** @type {Set<Item>} */
+const strays = new Set();
+/** @type {WeakSet<object>} */
+const countedNavigations = new WeakSet();
+/** @type {Promise<Download[]>} */
+const downloads = api.storage.session.get("downloads").then((kept) => /** @type {any} */ (kept.downloads) ?? []);
+
+/** @param {string} url */
+const keyOf = (url) => url.split("#")[0].slice(0, URL_CHARS);
+
+/** @param {string} session */
+export async function downloadsOf(session) {
+  return (await downloads).filter((download) => download.session === session);
+}
+
+/**
+ * @param {Tab} tab @param {string} url
+ * @param {string} source Several sources may tell of one download, but each tells of it once.
+ */
+export function expectDownload(tab, url, source) {
+  if (!tab.owner) return;
+  const at = Date.now();
+  expectations = expectations.filter((one) => at - one.at < EXPECTED_MS);
+  const told = expectations.findLast((one) => one.tab === tab && one.url === keyOf(url));
+  if (told && !told.sources.has(source)) {
+    told.sources.add(source);
+    told.at = at;
+    return;
+  }
+  expectations.push({ tab, session: tab.owner, url: keyOf(url), at, sources: new Set([source]), met: false });
+  for (const item of strays) if (match(item)) break;
+}
+
+/** @param {Item} item */
+function match(item) {
+  const urls = [item.url, item.finalUrl ?? item.url].map(keyOf);
+  const fitting = expectations.filter((one) => !one.met && urls.includes(one.url) && Date.now() - one.at < EXPECTED_MS);
+  if (!fitting.length) return false;
+  // A link and the address that it redirects to may each have been expected.
+  for (const url of urls) Object.assign(fitting.find((one) => one.url === url) ?? {}, { met: true });
+  strays.delete(item);
+  adopt(item, fitting[0]).catch(console.error);
+  return true;
+}
+
+/** In a tab that is the person's own and in front of them, a download long after any command is theirs. @param {Tab} tab */
+async function isPersonsDoing(tab) {
+  if (tab.opened || tab.calls.size || Date.now() - tab.lastCallAt < AFTERMATH_MS) return false;
+  return (await api.tabs.get(tab.id).catch(ignore))?.active;
+}
+
+/** @param {Item} item @param {Expectation} expectation */
+async function adopt(item, { tab, session }) {
+  if (await isPersonsDoing(tab)) return;
+  // A link may have opened a tab only for the download; the result that should name it is the opener's.
+  const acting = [tab, ...knownTabs()].find((one) => one.owner === session && one.action);
+  const told = tab.links.has(0) ? tab : (acting ?? tab);
+  const url = keyOf(item.finalUrl || item.url);
+  const all = await downloads;
+  if (all.push({ id: item.id, session, url }) > KEPT) all.shift();
+  api.storage.session.set({ downloads: all });
+  if (!isOpenToAgents(url)) return;
+  told.action?.expected.add("download");
+  const name = await nameOf(item);
+  if (told.owner === session) told.notify({ kind: "download", name });
+}
+
+/** Chrome picks the file's name a moment later, or only once the person has said where to save. @param {Item} item */
+async function nameOf({ id, filename, url }) {
+  let path = filename;
+  for (const limit = Date.now() + NAME_MS; !path && Date.now() < limit; ) {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+    path = (await api.downloads.search({ id }))[0]?.filename;
+  }
+  return (path || new URL(url).pathname).split(/[\\/]/).at(-1);
+}
+
+api.downloads.onCreated.addListener((item) => {
+  const owned = knownTabs().filter((tab) => tab.owner);
+  if (!owned.length) return;
+  for (const tab of owned) {
+    for (const navigation of tab.navigations.values()) {
+      const isAnswered = navigation.status || !navigation.url.startsWith("http");
+      const isThis = isAnswered && keyOf(navigation.url) === keyOf(item.finalUrl || item.url);
+      if (!isThis || navigation.state === "committed" || countedNavigations.has(navigation)) continue;
+      if (navigation.state === "sameDocument") continue;
+      countedNavigations.add(navigation);
+      expectDownload(tab, navigation.url, "navigation");
+    }
+  }
+  if (match(item)) return;
+  strays.add(item);
+  setTimeout(() => strays.delete(item), SAME_MOMENT_MS);
+});
+
+on("page:download", (url, tab) => {
+  tab.action?.expected.add("download");
+  expectDownload(tab, url, "link");
+});
+on("cdp:Page.downloadWillBegin", ({ url }, tab) => {
+  if (!expectations.some((one) => one.met && one.url === keyOf(url))) tab.action?.expected.add("download");
+  expectDownload(tab, url, "debugger");
+});

@@ -1,0 +1,133 @@
+// Gives files to a page. They are built here from their bytes, so the browser needs no access to the disk.
+
+const PIECES_KEPT_MS = 120_000;
+const PRESSABLE = "button, a[href], input, summary, [role=button], [role=link], [role=menuitem]";
+
+/** @typedef {{name: string, type: string, lastModified?: number, size: number, data: string}} FileContent */
+
+/** @type {Map<string, {pieces: Blob[][], expiry?: number}>} What has come ahead of each upload, by file. */
+const uploadsUnderWay = new Map();
+
+onRelease(() => uploadsUnderWay.clear());
+
+/** @param {string} base64 */
+function blobOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return new Blob([bytes]);
+}
+
+/** @param {FileContent[]} files @param {string} upload */
+function transferOf(files, upload) {
+  const transfer = new DataTransfer();
+  for (const [index, { name, type, lastModified, size, data }] of files.entries()) {
+    const pieces = uploadsUnderWay.get(upload)?.pieces[index] ?? [];
+    const file = new File([...pieces, blobOf(data)], name, { type, lastModified });
+    if (file.size !== size) {
+      const cause = `${file.size} of the ${size} bytes of ${quote(name)} are in the page, which may have reloaded`;
+      throw new Failure("disconnected", `${cause}. No file was given to it; upload again.`);
+    }
+    transfer.items.add(file);
+  }
+  return transfer;
+}
+
+/**
+ * The target, and the file input that it is or labels, once that can take `count` files.
+ * @param {Target} target @param {number} count @param {PageCall} call
+ */
+function uploadTarget(target, count, call) {
+  return retrying(call, () => {
+    // A chooser's input need not be in the document.
+    const chosen = target.ref !== undefined && target.ref === latestChooser?.ref ? latestChooser.input : undefined;
+    const element = chosen ?? targetElement(target);
+    const input = [element, element.closest("label")?.control].find(isFileInput);
+    checkEnabled(input ?? element, {});
+    if (input) checkRoomIn(input, count);
+    return { element, input };
+  });
+}
+
+/** @param {HTMLInputElement} input @param {number} count */
+function checkRoomIn(input, count) {
+  if (count === 1 || input.multiple || input.webkitdirectory) return;
+  throw new Failure("invalid_argument", `the file input takes one file, not ${count}. Upload them one at a time.`);
+}
+
+/** @param {HTMLInputElement} input @param {DataTransfer} transfer @param {PageCall} call */
+function setInputFiles(input, transfer, call) {
+  noteArrival(call);
+  input.files = transfer.files;
+  announceValue(input);
+  return "input";
+}
+
+/**
+ * Many pages cancel every drag at the body or above, only so that a missed drop does not open the file.
+ * @param {Element} zone @param {DataTransfer} transfer @param {boolean} anywhere Such a page counts as taking them.
+ * @param {PageCall} call @returns {boolean} Whether the files were dropped.
+ */
+function dropFiles(zone, transfer, anywhere, call) {
+  const { x, y } = bringIntoView(zone);
+  const inner = deepElementFromPoint(x, y);
+  const hit = inner && inputPath(inner).includes(zone) ? inner : zone;
+  const fire = (/** @type {string} */ type) => !hit.dispatchEvent(fileDragEvent(type, mouseInit({ x, y }), transfer));
+  const outermost = inputPath(hit).findLast((element) => !element.matches("html, body"));
+  let wantedHere = false;
+  const listening = new AbortController();
+  for (const element of inputPath(hit).filter((one) => inputPath(one).includes(outermost ?? hit))) {
+    const judge = (/** @type {Event} */ event) => {
+      wantedHere = event.defaultPrevented;
+    };
+    element.addEventListener("dragover", judge, { signal: listening.signal });
+  }
+  fire("dragenter");
+  const wanted = fire("dragover");
+  listening.abort();
+  if (!wantedHere && !(wanted && anywhere)) {
+    fire("dragleave");
+    return false;
+  }
+  if (!wantedHere) noteForAction("the whole page takes drops, so check that it used the files");
+  noteArrival(call);
+  fire("drop");
+  return true;
+}
+
+operations.keepFilePiece = async ({ target, count, upload, file, data }, call) => {
+  await uploadTarget(target, count, call);
+  const underWay = uploadsUnderWay.get(upload) ?? { pieces: [] };
+  uploadsUnderWay.set(upload, underWay);
+  underWay.pieces[file] ??= [];
+  underWay.pieces[file].push(blobOf(data));
+  clearTimeout(underWay.expiry);
+  underWay.expiry = setTimeout(() => uploadsUnderWay.delete(upload), PIECES_KEPT_MS);
+};
+
+/** Without a `way` in its answer, nothing was given, and the target should be clicked for a chooser. */
+operations.giveFiles = async ({ target, files, upload, lastResort }, call) => {
+  const { element, input } = await uploadTarget(target, files.length, call);
+  const transfer = transferOf(files, upload);
+  call.check();
+  beginAction(call);
+  const mayBeZone = () => isVisible(element) && (lastResort || !element.matches(PRESSABLE));
+  let way;
+  if (input) way = setInputFiles(input, transfer, call);
+  else if (mayBeZone() && dropFiles(element, transfer, lastResort || element === document.body, call)) way = "drop";
+  else if (!lastResort) {
+    const inputs = /** @type {HTMLInputElement[]} */ (queryDeep(element, "input[type=file]:enabled"));
+    if (inputs.length !== 1) return { ref: refOf(element) };
+    checkRoomIn(inputs[0], files.length);
+    way = setInputFiles(inputs[0], transfer, call);
+  }
+  uploadsUnderWay.delete(upload);
+  if (way) return { way };
+  const cause = `${describe(element)} was clicked, but it opened no file chooser and takes no dropped files`;
+  throw new Failure("invalid_argument", `${cause}. Find the file input with \`dom\`, selector input[type=file].`);
+};
+
+/** @param {string} type @param {MouseEventInit} init @param {DataTransfer} dataTransfer */
+function fileDragEvent(type, init, dataTransfer) {
+  return new DragEvent(type, { ...init, dataTransfer });
+}

@@ -1,0 +1,55 @@
+// File inputs and download links are often clicked outside the document, where no listener of ours hears them.
+
+/** @param {unknown} element @param {Event} [event] The click that it is about to get. */
+function announceActivation(element, event) {
+  if (event && event.type !== "click") return;
+  if (element instanceof HTMLInputElement && element.type === "file") {
+    dispatchOnWindow(new FocusEvent("browser-bridge-file-input", { relatedTarget: element }));
+  } else if (element instanceof HTMLAnchorElement && !element.isConnected) announceDownload(element);
+}
+
+/** @param {HTMLAnchorElement} link */
+function announceDownload(link) {
+  if (link.hasAttribute("download") || /^(blob|data):/.test(link.href)) tell("download", link.href.slice(0, 2000));
+}
+
+listen("click", (event) => {
+  const link = event.composedPath().find((/** @type {unknown} */ node) => node instanceof HTMLAnchorElement);
+  if (link) announceDownload(link);
+});
+
+replace(
+  HTMLElement.prototype,
+  "click",
+  (native) =>
+    /** @this {unknown} */
+    function click() {
+      announceActivation(this);
+      return applyFunction(native, this, []);
+    },
+);
+
+for (const { prototype } of [HTMLInputElement, HTMLAnchorElement]) {
+  replace(
+    prototype,
+    "dispatchEvent",
+    (native) =>
+      /** @this {unknown} @param {Event} event */
+      function dispatchEvent(event) {
+        announceActivation(this, event);
+        return applyFunction(native, this, [event]);
+      },
+  );
+}
+
+replace(
+  HTMLInputElement.prototype,
+  "showPicker",
+  (native) =>
+    /** @this {HTMLInputElement} */
+    function showPicker() {
+      announceActivation(this);
+      const uncaught = this.dispatchEvent(new NativeCustomEvent("browser-bridge-picker", { cancelable: true }));
+      if (uncaught) applyFunction(native, this, []);
+    },
+);

@@ -1,0 +1,151 @@
+// The console, as the debugger reports it.
+
+import { countErrors, formatMessage, MESSAGE_CHARS, recordMessage } from "../../background/capture/console.js";
+import { captureOf } from "../../background/capture/logs.js";
+import { on } from "../../background/events.js";
+import { ignore } from "../../background/failure.js";
+import { cdp } from "./debugger.js";
+
+const ITEMS = 50;
+const UNSHOWN = ["endGroup", "clear", "profile", "profileEnd"];
+/** @type {Record<string, string>} */
+const LEVELS = { verbose: "debug", debug: "debug", info: "info", warning: "warning", error: "error", assert: "error" };
+
+/**
+ * @typedef {import("../../background/tabs.js").Tab} Tab
+ * @typedef {import("../../background/capture/console.js").Message} Message
+ */
+
+/** @type {WeakMap<Tab, {since: number, origins: Map<string, string>}>} */
+const attachments = new WeakMap();
+/** @type {WeakMap<Message, string>} */
+const exceptionKeys = new WeakMap();
+
+/** One value of a preview. @param {any} property */
+function describeProperty({ type, subtype, value, description }) {
+  const text = value ?? description;
+  if (type === "string") return JSON.stringify(text);
+  if (type === "function") return type;
+  if (type === "accessor") return "(getter)";
+  if (subtype === "array") return "[…]";
+  return type === "object" && text === "Object" ? "{…}" : String(text ?? type).split("\n")[0];
+}
+
+/** @param {any} object @param {[string, string][]} fields @param {boolean} overflow */
+function describeFields({ subtype, className }, fields, overflow) {
+  const items = fields.map(([name, text]) => (subtype === "array" && /^\d+$/.test(name) ? text : `${name}: ${text}`));
+  const inside = [...items, ...(overflow ? ["…"] : [])].join(", ");
+  return subtype === "array" ? `[${inside}]` : `${className === "Object" ? "" : `${className} `}{${inside}}`;
+}
+
+/** @param {any} object A RemoteObject. */
+function hasFields({ type, subtype, preview }) {
+  return type === "object" && preview && (subtype === undefined || subtype === "array");
+}
+
+/** @param {any} object @returns {string} */
+function describe(object) {
+  const { type, value, description, preview, className } = object;
+  if (type === "function") return type;
+  if (preview?.entries) {
+    const entries = preview.entries.map((/** @type {any} */ { key, value }) =>
+      [...(key ? [key] : []), value].map(describeProperty).join(" => "),
+    );
+    return `${className} {${[...entries, ...(preview.overflow ? ["…"] : [])].join(", ")}}`;
+  }
+  if (!hasFields(object)) return String(description ?? value).slice(0, MESSAGE_CHARS);
+  const fields = preview.properties.map((/** @type {any} */ one) => [one.name, describeProperty(one)]);
+  return describeFields(object, fields, preview.overflow);
+}
+
+/** A preview has five fields, one level deep. @param {any} object */
+function isAbridged(object) {
+  const isCut = (/** @type {any} */ { type, value }) => type === "object" || value?.includes("…");
+  return hasFields(object) && (object.preview.overflow || object.preview.properties.some(isCut));
+}
+
+/** @param {any} object @param {Tab} tab @param {string} [sessionId] */
+async function describeInFull(object, tab, sessionId) {
+  if (!isAbridged(object)) return describe(object);
+  const query = { objectId: object.objectId, ownProperties: true, generatePreview: true };
+  const { result } = await cdp(tab, "Runtime.getProperties", query, sessionId);
+  const own = result.filter((/** @type {any} */ one) => one.enumerable);
+  if (!own.length) return describe(object);
+  const fields = own.slice(0, ITEMS).map((/** @type {any} */ { name, value = { type: "accessor" } }) => {
+    const isPlain = value.type === "object" && value.subtype !== "error";
+    return [name, isPlain ? describe(value) : describeProperty(value)];
+  });
+  return describeFields(object, fields, own.length > ITEMS);
+}
+
+/**
+ * @param {Tab} tab @param {string | undefined} sessionId @param {any[]} args
+ * @param {{level: string, timestamp: number, contextId?: number, place?: {url?: string, lineNumber?: number}}} about
+ */
+function record(tab, sessionId, args, { level, timestamp, contextId, place = {} }) {
+  const attachment = attachments.get(tab);
+  // On attaching, Chrome repeats earlier messages, which are the user's or another session's, or recorded already.
+  if (!attachment || timestamp < attachment.since) return undefined;
+  const page = attachment.origins.get(`${sessionId} ${contextId}`) ?? tab.url;
+  if ([page, place.url].some((url) => url?.startsWith("chrome-extension:"))) return undefined;
+  const format = (/** @type {string[]} */ texts) => formatMessage(texts, args[0]?.type === "string");
+  const line = place.url && place.lineNumber !== undefined ? place.lineNumber + 1 : undefined;
+  /** @type {Message} */
+  const message = { level, message: format(args.map(describe)), url: place.url || undefined, line, timestamp, page };
+  if (args.some(isAbridged) && args.length < ITEMS) {
+    message.inFull = async () => format(await Promise.all(args.map((one) => describeInFull(one, tab, sessionId))));
+  }
+  recordMessage(tab, message);
+  return message;
+}
+
+/** @param {string} value */
+const text = (value) => ({ type: "string", value });
+
+export function followConsole() {
+  on("attached", (tab, sessionId) => {
+    if (!sessionId) attachments.set(tab, { since: Date.now(), origins: new Map() });
+    return cdp(tab, "Log.enable", {}, sessionId).catch(ignore);
+  });
+  on("cdp:Runtime.executionContextCreated", ({ context }, tab, sessionId) => {
+    if (context.origin.length > "://".length) attachments.get(tab)?.origins.set(`${sessionId} ${context.id}`, context.origin);
+  });
+  on("cdp:Runtime.executionContextDestroyed", ({ executionContextId }, tab, sessionId) =>
+    attachments.get(tab)?.origins.delete(`${sessionId} ${executionContextId}`),
+  );
+  on("cdp:Runtime.executionContextsCleared", (_params, tab, sessionId) => {
+    const origins = attachments.get(tab)?.origins ?? new Map();
+    for (const key of origins.keys()) if (key.startsWith(`${sessionId} `)) origins.delete(key);
+  });
+
+  on("cdp:Runtime.consoleAPICalled", ({ type, args, timestamp, executionContextId, stackTrace }, tab, sessionId) => {
+    if (UNSHOWN.includes(type)) return;
+    const about = { level: LEVELS[type] ?? "log", timestamp, contextId: executionContextId };
+    const shown = type === "assert" ? [text("Assertion failed:"), ...args] : args;
+    record(tab, sessionId, shown, { ...about, place: stackTrace?.callFrames[0] });
+  });
+
+  on("cdp:Runtime.exceptionThrown", ({ timestamp, exceptionDetails: details }, tab, sessionId) => {
+    const args = details.exception ? [text(details.text), details.exception] : [text(details.text)];
+    const place = details.url ? details : details.stackTrace?.callFrames[0];
+    const about = { level: "error", timestamp, contextId: details.executionContextId, place };
+    const message = record(tab, sessionId, args, about);
+    if (message) exceptionKeys.set(message, `${sessionId} ${details.exceptionId}`);
+  });
+
+  // The page has handled the rejection after all.
+  on("cdp:Runtime.exceptionRevoked", ({ exceptionId }, tab, sessionId) => {
+    const { entries } = captureOf(tab).console;
+    const index = entries.findLastIndex((message) => exceptionKeys.get(message) === `${sessionId} ${exceptionId}`);
+    if (index < 0) return;
+    entries.splice(index, 1);
+    countErrors(tab, -1);
+  });
+
+  // The browser's own remarks, such as why CORS or a CSP stopped something. Failed loads are in `network`.
+  on("cdp:Log.entryAdded", ({ entry }, tab, sessionId) => {
+    if (["network", "recommendation", "violation"].includes(entry.source)) return;
+    const about = { level: LEVELS[entry.level], timestamp: entry.timestamp, place: entry };
+    record(tab, sessionId, [text(entry.text)], about);
+  });
+}
