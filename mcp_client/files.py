@@ -75,7 +75,9 @@ async def _recording(client: Client, tool: str, arguments: dict[str, Any]) -> Re
     transfer = Transfer(client, args)
     with ExitStack() as stack:
         file = stack.enter_context(_writing(path)) if path else None
-        heading, stream = (part["text"] for part in succeeded(await transfer.send(tool, arguments | {"path": None})).content)
+        heading, stream = (
+            part["text"] for part in succeeded(await transfer.send(tool, arguments | {"path": None})).content
+        )
         source = json.loads(stream)
         earlier = source.pop("saveTo", None) or _spare_path(client.settings, ".pdf" if tool == "pdf" else ".json")
         path = path or permitted_path(client.settings, earlier)

@@ -1,5 +1,6 @@
 """`pdf` and `performance`. A PDF or a trace stays in the browser as a stream, which the client reads in pieces."""
 
+import base64
 from typing import Any, Literal
 
 from pydantic import Field
@@ -52,7 +53,9 @@ async def pdf(tab: Tab, args: PdfArgs) -> Reply:
 
 @page_tool("read_stream", "The next piece of a PDF or a trace, in base64.", read_only=True, json=True, listed=False)
 async def read_stream(tab: Tab, args: StreamArgs) -> Reply:
-    return Reply.of_json(await tab.send("readStreamOfTab", {"stream": args.stream}))
+    piece = await tab.send("readStreamOfTab", {"stream": args.stream})
+    data = base64.b64encode(piece["data"].encode(errors="replace")).decode() if piece["isText"] else piece["data"]
+    return Reply.of_json({"data": data, "eof": piece["eof"]})
 
 
 @page_tool("performance", "Load timings, LCP, CLS, long tasks and slow resources; or a DevTools trace (Chrome).")
@@ -61,7 +64,7 @@ async def performance(tab: Tab, args: PerformanceArgs) -> str | Reply:
         if args.path is not None:
             raise BridgeError("invalid_argument", "`path` is for a trace. Use it with action start or stop.")
         tab.acts = False
-        return _vitals(await tab.page("vitals", refs=False))
+        return _vitals(await tab.send("vitals"))
     tab.require("trace", "Use action vitals.")
     args.refuse_path()
     if args.action == "stop":

@@ -2,9 +2,9 @@
 // about to download, and only a download of that URL, soon after, is its session's.
 
 import { api } from "../platform/api.js";
+import { isOpenToAgents } from "./capture/logs.js";
 import { on } from "./events.js";
 import { ignore } from "./failure.js";
-import { isOpenToAgents } from "./capture/logs.js";
 import { knownTabs } from "./tabs.js";
 
 const EXPECTED_MS = 10_000;

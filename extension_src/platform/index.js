@@ -9,6 +9,10 @@ import { firefoxPlatform } from "./firefox/index.js";
  * @typedef {{x: number, y: number, width: number, height: number}} Box
  * @typedef {{clip?: Box, scale: number, ratio: number, format: "jpeg" | "png", quality: number}} Shot
  *   `clip` is in CSS pixels of the document, and the viewport without it; `ratio` is the page's devicePixelRatio.
+ * @typedef {{width?: number, height?: number, deviceScaleFactor?: number, mobile?: boolean, userAgent?: string,
+ *   latitude?: number, longitude?: number, colorScheme?: string, timezone?: string, offline?: boolean,
+ *   latencyMs?: number, downloadKbps?: number}} Emulation
+ * @typedef {import("../background/capture/network.js").Exchange} Exchange
  *
  * @typedef {object} Platform
  * @property {"chrome" | "firefox"} family
@@ -24,6 +28,13 @@ import { firefoxPlatform } from "./firefox/index.js";
  *   The debugger's name for the element that the content script holds as `handle`.
  * @property {(call: TabCall, shot: Shot) => Promise<string>} capture Base64.
  * @property {(call: TabCall, delta: 1 | -1) => Promise<boolean>} traverse False when there is known to be no such entry.
+ * @property {(call: TabCall, remedy: string) => Promise<void>} requireDebugger Attaches it, or throws `unsupported`.
+ * @property {(tab: Tab) => Promise<void>} detachDebugger
+ * @property {(call: TabCall, emulation: Emulation | undefined) => Promise<void>} emulate Also sets `tab.memo.emulation`.
+ * @property {(tabId: number) => Promise<string | undefined>} cookieStoreOf
+ * @property {object} everyCookie What a query needs so that it leaves no kind of cookie out.
+ * @property {(tab: Tab, exchange: Exchange, requestId: string, status: number, headers: [string, string][]) => void} [copyResponse]
+ *   Keeps the start of a body, from a blocking `onHeadersReceived`.
  */
 
 /** @type {Platform} */

@@ -7,7 +7,13 @@ import { on } from "../events.js";
 import { BODY_BYTES, headerOf, keepBody, recordRequest } from "./network.js";
 
 /** @type {Record<string, string>} */
-const TYPES = { main_frame: "document", sub_frame: "document", xmlhttprequest: "fetch", beacon: "ping", imageset: "image" };
+const TYPES = {
+  main_frame: "document",
+  sub_frame: "document",
+  xmlhttprequest: "fetch",
+  beacon: "ping",
+  imageset: "image",
+};
 
 /** @typedef {import("../tabs.js").Tab} Tab @typedef {import("./network.js").Exchange} Exchange */
 
@@ -105,7 +111,8 @@ function stop(tab) {
   stoppers.delete(tab);
 }
 
-for (const event of ["claimed", "restored"]) on(event, (tab) => platform.capabilities.includes("debugger") || start(tab));
+for (const event of ["claimed", "restored"])
+  on(event, (tab) => platform.capabilities.includes("debugger") || start(tab));
 on("admitted", ({ tab }) => tab && platform.whyNoDebugger(tab) !== undefined && start(tab));
 on("detached", (tab) => tab.closed || start(tab));
 for (const event of ["attached", "released", "removed"]) on(event, stop);

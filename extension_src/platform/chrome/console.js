@@ -108,7 +108,8 @@ export function followConsole() {
     return cdp(tab, "Log.enable", {}, sessionId).catch(ignore);
   });
   on("cdp:Runtime.executionContextCreated", ({ context }, tab, sessionId) => {
-    if (context.origin.length > "://".length) attachments.get(tab)?.origins.set(`${sessionId} ${context.id}`, context.origin);
+    if (context.origin.length > "://".length)
+      attachments.get(tab)?.origins.set(`${sessionId} ${context.id}`, context.origin);
   });
   on("cdp:Runtime.executionContextDestroyed", ({ executionContextId }, tab, sessionId) =>
     attachments.get(tab)?.origins.delete(`${sessionId} ${executionContextId}`),

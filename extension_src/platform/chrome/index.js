@@ -1,22 +1,43 @@
 import { Failure, ignore } from "../../background/failure.js";
 import { callFrame } from "../../background/frames.js";
-import { attach, cdp, followDebugger, whyNoDebugger } from "./debugger.js";
+import { followChoosers } from "./choosers.js";
+import { followConsole } from "./console.js";
+import { attach, cdp, detach, followDebugger, requireDebugger, whyNoDebugger } from "./debugger.js";
+import { emulate, followEmulation } from "./emulation.js";
 import { debuggerNode, followWorlds, runInPage } from "./evaluate.js";
+import { followNetwork } from "./network.js";
+import { followSessions } from "./sessions.js";
 
 /** @returns {import("../index.js").Platform} */
 export function chromePlatform() {
   return {
     family: "chrome",
-    capabilities: ["trustedInput", "heldDialogs", "accessibility"],
+    capabilities: [
+      ...["trustedInput", "heldDialogs", "accessibility", "debugger", "pdf", "trace"],
+      ...["viewport", "userAgent", "location", "colorScheme", "timezone", "offline", "throttling"],
+    ],
     whyNoDebugger,
     cdp,
     runInPage,
     debuggerNode,
+    requireDebugger,
+    detachDebugger: detach,
+    emulate,
+    everyCookie: { partitionKey: {} },
     prepare: (call) => call.race(attach(call.tab)),
 
     start() {
       followDebugger();
       followWorlds();
+      followSessions();
+      followChoosers();
+      followConsole();
+      followNetwork();
+      followEmulation();
+    },
+
+    async cookieStoreOf(tabId) {
+      return (await chrome.cookies.getAllCookieStores()).find(({ tabIds }) => tabIds.includes(tabId))?.id;
     },
 
     async identify() {

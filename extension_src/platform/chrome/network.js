@@ -35,7 +35,7 @@ function follow(tab, requestId) {
 }
 
 /** @param {Followed} followed */
-function useWireHeaders({ hops, sent, received }) {
+function takeWireHeaders({ hops, sent, received }) {
   const pairs = (/** @type {Record<string, string>} */ headers) =>
     Object.entries(headers).filter(([name]) => !name.startsWith(":"));
   // A hop that came from the cache has none, and then it is unknown which belong to which.
@@ -45,7 +45,11 @@ function useWireHeaders({ hops, sent, received }) {
 
 /** @param {Exchange} exchange @param {any} response */
 function respond(exchange, { status, headers, fromDiskCache }) {
-  Object.assign(exchange, { status, responseHeaders: Object.entries(headers), cached: exchange.cached || fromDiskCache });
+  Object.assign(exchange, {
+    status,
+    responseHeaders: Object.entries(headers),
+    cached: exchange.cached || fromDiskCache,
+  });
 }
 
 /** @param {Tab} tab @param {string} requestId @param {Followed} followed @param {Exchange} exchange */
@@ -84,17 +88,23 @@ function begin({ requestId, request, type = "Other", documentURL, timestamp, red
   if (previous && !redirectResponse) return;
   if (previous) {
     respond(previous, redirectResponse);
-    useWireHeaders(followed);
+    takeWireHeaders(followed);
     Object.assign(previous, { redirect: url, ms: startedAt - previous.startedAt });
   }
-  const exchange = recordRequest(tab, { method, url, type: TYPES[type] ?? type.toLowerCase(), page: documentURL, startedAt });
+  const exchange = recordRequest(tab, {
+    method,
+    url,
+    type: TYPES[type] ?? type.toLowerCase(),
+    page: documentURL,
+    startedAt,
+  });
   exchange.requestHeaders = Object.entries(headers);
   if (postData !== undefined) keepBody(tab, exchange, "requestBody", postData);
   else if (hasPostData) exchange.requestBody = { missing: "a file or a stream, which the browser does not show" };
   exchange.fetchBodies = () => fetchBodies(tab, requestId, followed, exchange);
   followed.hops.push(exchange);
   followed.sessionId = sessionId;
-  useWireHeaders(followed);
+  takeWireHeaders(followed);
 }
 
 /** @param {string} event @param {(params: any, exchange: Exchange, followed: Followed) => void} handle */
@@ -114,20 +124,20 @@ export function followNetwork() {
   on("cdp:Network.requestWillBeSentExtraInfo", ({ requestId, headers }, tab) => {
     const followed = follow(tab, requestId);
     followed.sent.push(headers);
-    if (followed.hops.length) useWireHeaders(followed);
+    if (followed.hops.length) takeWireHeaders(followed);
   });
   on("cdp:Network.responseReceivedExtraInfo", ({ requestId, headers, statusCode }, tab) => {
     const followed = follow(tab, requestId);
     followed.received.push(headers);
     followed.status = statusCode;
-    if (followed.hops.length) useWireHeaders(followed);
+    if (followed.hops.length) takeWireHeaders(followed);
   });
   onProgress("requestServedFromCache", (_params, exchange) => {
     exchange.cached = true;
   });
   onProgress("responseReceived", ({ response }, exchange, followed) => {
     respond(exchange, response);
-    useWireHeaders(followed);
+    takeWireHeaders(followed);
   });
   onProgress("dataReceived", ({ dataLength }, exchange) => {
     exchange.bytes = (exchange.bytes ?? 0) + dataLength;
@@ -138,7 +148,8 @@ export function followNetwork() {
     if (exchange.responseBody?.text !== undefined) exchange.responseBody = undefined;
     // Chrome forgets bodies at the next navigation, and these are the ones that explain why it happened.
     const isTelling = (exchange.status ?? 0) >= 400 || exchange.method !== "GET";
-    if (isTelling && ["fetch", "document"].includes(exchange.type) && exchange.bytes < COPIED_BYTES) exchange.fetchBodies?.();
+    if (isTelling && ["fetch", "document"].includes(exchange.type) && exchange.bytes < COPIED_BYTES)
+      exchange.fetchBodies?.();
   });
   onProgress("loadingFailed", ({ timestamp, errorText, blockedReason, corsErrorStatus }, exchange, followed) => {
     const why = corsErrorStatus ? `CORS ${corsErrorStatus.corsError}` : blockedReason;
@@ -153,7 +164,11 @@ export function followNetwork() {
   });
   onProgress("webSocketHandshakeResponseReceived", ({ response }, exchange) => {
     respond(exchange, response);
-    Object.assign(exchange, { ms: Date.now() - exchange.startedAt, fetchBodies: undefined, responseBody: { text: "" } });
+    Object.assign(exchange, {
+      ms: Date.now() - exchange.startedAt,
+      fetchBodies: undefined,
+      responseBody: { text: "" },
+    });
     exchange.requestHeaders = Object.entries(response.requestHeaders ?? {});
   });
   onProgress("webSocketFrameError", ({ errorMessage }, exchange) => {
