@@ -9,7 +9,7 @@ from tests.support.site import Response
 from tests.support.waiting import wait_until
 
 DATA = random.Random(4).randbytes(300_000)
-BLOB = "fetch('/raw').then((r) => r.blob()).then((blob) => {{ const href = URL.createObjectURL(blob); {} }})"
+BLOB = "fetch('/raw').then((r) => r.blob()).then((blob) => { href = URL.createObjectURL(blob); b.hidden = false })"
 SAVE = "Object.assign(document.createElement('a'), {href, download: 'report.bin'}).click()"
 WAYS = {
     "link": "<a href=/file>Get</a>",
@@ -17,8 +17,7 @@ WAYS = {
     "redirect": "<a href=/moved>Get</a>",
     "download attribute and redirect": "<a href=/moved download>Get</a>",
     "post": "<form method=post action=/file><button>Get</button></form>",
-    "blob": f'<button onclick="{BLOB.format(SAVE)}">Get</button>',
-    "new tab": "<a href=/file target=_blank>Get</a>",
+    "blob": f'<button id=b hidden onclick="{SAVE}">Get</button><script>{BLOB}</script>',
     "frame": "<iframe name=f></iframe><button onclick=\"f.location = '/file'\">Get</button>",
 }
 
@@ -48,6 +47,15 @@ def test_an_action_names_its_download(agent, files, way):
     assert 'download "report' in agent.call("click", name="Get")
     (row,) = agent.json("downloads", wait=True)[earlier:]
     check_saved(row)
+
+
+def test_a_download_in_a_new_tab_is_named_in_the_openers_results(agent, files):
+    earlier = len(agent.json("downloads"))
+    agent.open(files.page("<a href=/file target=_blank>Get</a>"))
+    clicked = agent.call("click", name="Get")
+    (row,) = agent.json("downloads", wait=True)[earlier:]
+    check_saved(row)
+    wait_until(lambda: 'download "report' in clicked + agent.call("snapshot"))
 
 
 def test_navigating_to_a_file_twice(agent, files):

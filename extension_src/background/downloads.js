@@ -79,8 +79,11 @@ async function isPersonsDoing(tab) {
 async function adopt(item, { tab, session }) {
   if (await isPersonsDoing(tab)) return;
   // A link may have opened a tab only for the download; the result that should name it is the opener's.
-  const acting = [tab, ...knownTabs()].find((one) => one.owner === session && one.action);
-  const told = tab.links.has(0) ? tab : (acting ?? tab);
+  const lastUsed = (/** @type {Tab} */ one) => (one.calls.size ? Date.now() : one.lastCallAt);
+  const [latest = tab] = knownTabs()
+    .filter((one) => one.owner === session)
+    .sort((a, b) => lastUsed(b) - lastUsed(a));
+  const told = lastUsed(tab) ? tab : latest;
   const url = keyOf(item.finalUrl || item.url);
   const all = await downloads;
   if (all.push({ id: item.id, session, url }) > KEPT) all.shift();

@@ -1,6 +1,7 @@
 // A tab's console messages, from the debugger or from the page hooks.
 
 import { on } from "../events.js";
+import { needsHooks } from "../frames.js";
 import { captureOf, isOpenToAgents } from "./logs.js";
 
 export const MESSAGE_CHARS = 4000;
@@ -50,7 +51,8 @@ export function countErrors(tab, more) {
 
 on("page:console", ({ messages, dropped, droppedErrors }, /** @type {Tab} */ tab, /** @type {number} */ frameId) => {
   const page = tab.links.get(frameId)?.url ?? tab.url;
-  if (!isOpenToAgents(page)) return;
+  // Hooks stay for a moment after the debugger has taken over.
+  if (!needsHooks(tab) || !isOpenToAgents(page)) return;
   captureOf(tab).console.dropped += dropped;
   if (droppedErrors) countErrors(tab, droppedErrors);
   for (const { level, texts, hasFormat, url, line, timestamp } of messages) {

@@ -1,7 +1,7 @@
 // What is recorded about a tab while a session owns it. It is dropped when the tab changes hands.
 
 import { on } from "../events.js";
-import { checkFrame, isConcealed } from "../rules.js";
+import { checkFrame } from "../rules.js";
 
 const ENTRIES = 1000;
 const SECRETS = 200;
@@ -51,15 +51,12 @@ export function captureOf(tab) {
 
 /** Whether the person's rules let agents know what `url` holds. @param {string} [url] */
 export function isOpenToAgents(url = "") {
-  // A blob belongs to the origin that its URL names.
-  const address = url.replace(/^blob:/, "");
-  if (!/^(https?|wss?|file):/.test(address)) return true;
   try {
-    checkFrame(address.replace(/^ws/, "http"));
+    checkFrame(url.replace(/^ws/, "http"));
+    return true;
   } catch {
     return false;
   }
-  return !isConcealed(address.replace(/^ws/, "http"));
 }
 
 /** @param {Tab} tab @param {string} [gap] */

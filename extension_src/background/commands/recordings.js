@@ -2,7 +2,8 @@ import { platform } from "../../platform/index.js";
 import { isOpenToAgents } from "../capture/logs.js";
 import { on } from "../events.js";
 import { Failure, ignore } from "../failure.js";
-import { callFrame, framesOf } from "../frames.js";
+import { callFrame } from "../frames.js";
+import { checkPixels } from "../rules.js";
 import { saveTabs } from "../tabs.js";
 
 const PIECE_BYTES = 1024 * 1024;
@@ -37,12 +38,6 @@ function forgetTrace(tab) {
   saveTabs();
 }
 
-/** @param {Tab} tab */
-async function checkFramesAreOpen(tab) {
-  if ((await framesOf(tab)).every(({ url }) => isOpenToAgents(url))) return;
-  throw new Failure("site_blocked", "the page shows a frame of a site that the user has blocked. Use `read` instead.");
-}
-
 on("cdp:Tracing.tracingComplete", ({ stream, dataLossOccurred }, /** @type {Tab} */ tab) => {
   if (dataLossOccurred) tab.note("the trace's buffer filled up, so its end is missing");
   finishedTraces.set(tab, stream);
@@ -71,7 +66,7 @@ export const commands = {
 
   async printToPdf({ landscape }, call) {
     call.checkNoDialog();
-    await checkFramesAreOpen(call.tab);
+    await checkPixels(call.tab);
     await platform.requireDebugger(call, "Take a `screenshot` instead.");
     const options = { landscape, printBackground: true, preferCSSPageSize: true, transferMode: "ReturnAsStream" };
     return offer(call.tab, (await call.race(platform.cdp(call.tab, "Page.printToPDF", options))).stream);
@@ -80,7 +75,7 @@ export const commands = {
   async startTrace({ saveTo }, call) {
     const { tab } = call;
     if (tab.memo.trace) throw new Failure("busy", "this tab is being traced already. Use action stop first.");
-    await checkFramesAreOpen(tab);
+    await checkPixels(tab);
     await platform.requireDebugger(call, "Use action vitals.");
     const traceConfig = { includedCategories: TRACE_CATEGORIES, excludedCategories: ["*"] };
     await call.race(platform.cdp(tab, "Tracing.start", { traceConfig, transferMode: "ReturnAsStream" }));

@@ -47,6 +47,11 @@ function meetAnnouncedInput(event) {
   }
 }
 
+/** This also tells of a link that is clicked outside the document. @param {{downloadRequest: string | null}} event */
+function expectLinkDownload({ downloadRequest }) {
+  if (downloadRequest !== null) expectFromAction("download");
+}
+
 function stopCatchingChoosers() {
   catchingChoosers?.abort();
   catchingChoosers = undefined;
@@ -61,6 +66,7 @@ operations.catchChoosers = ({ wanted }) => {
   const options = { capture: true, signal: catchingChoosers.signal };
   addEventListener("click", catchInputClick, options);
   addEventListener(INPUT_ANNOUNCED, meetAnnouncedInput, options);
+  /** @type {any} */ (window).navigation?.addEventListener("navigate", expectLinkDownload, options);
 };
 
 operations.describeChooser = () => {
