@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+import signal
 import sys
 import tempfile
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -72,10 +73,14 @@ def main() -> int:
         return 0
     report, folder = Report(), Path(tempfile.mkdtemp(prefix="bench-"))
     options.out.mkdir(parents=True, exist_ok=True)
+    # As an interrupt, so that the browsers and the detached bridges are ended too.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         asyncio.run((load if options.command == "load" else compare)(options, folder, report))
     except Unconfirmed as error:
         report.fail(str(error))
+    except KeyboardInterrupt:
+        report.fail("the run was interrupted")
     finally:
         report.save(options.out / options.command)
     progress(f"The results are in {options.out}")

@@ -45,7 +45,11 @@ async def input_floor(browser: Browser, page: Page) -> AsyncIterator[RoundTrip]:
     box = await page.ask("add.getBoundingClientRect()")
     point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
     press = {"button": "left", "clickCount": 1}
-    events = [{"type": "mouseMoved"}, {"type": "mousePressed", **press}, {"type": "mouseReleased", **press}]
+    events: list[dict[str, object]] = [
+        {"type": "mouseMoved"},
+        {"type": "mousePressed", **press},
+        {"type": "mouseReleased", **press},
+    ]
     async with connect_socket(address, proxy=None, compression=None) as socket:
 
         async def click() -> list[str | bytes]:

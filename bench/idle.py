@@ -14,6 +14,7 @@ MOST_PERCENT = 0.5
 
 
 def _processes(browser: Browser) -> list[psutil.Process]:
+    assert browser.process
     main = psutil.Process(browser.process.pid)
     return [main, *main.children(recursive=True)]
 

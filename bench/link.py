@@ -100,8 +100,8 @@ async def connect_many(server: Server, count: int) -> AsyncIterator[list[Link]]:
             started.put_nowait(link)
             await done.wait()
 
-    holders = asyncio.gather(*(hold() for _ in range(count)))
-    links = asyncio.gather(*(started.get() for _ in range(count)))
+    holders: asyncio.Future[Any] = asyncio.gather(*(hold() for _ in range(count)))
+    links: asyncio.Future[Any] = asyncio.gather(*(started.get() for _ in range(count)))
     try:
         await asyncio.wait([holders, links], return_when=asyncio.FIRST_COMPLETED)
         yield links.result()
