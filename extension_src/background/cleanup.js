@@ -43,9 +43,9 @@ function isBusy({ id = -1, active, audible }) {
   return active || audible || (tab !== undefined && (tab.calls.size > 0 || isAsking(tab)));
 }
 
-/** @param {number} now */
-export async function sweep(now) {
-  const open = await api.tabs.query({});
+/** @param {number} now @param {chrome.tabs.Tab[]} [tabs] As the browser lists them. */
+export async function sweep(now, tabs) {
+  const open = tabs ?? (await api.tabs.query({}));
   const groupIds = new Set(knownTabs().flatMap((tab) => tab.groupId ?? []));
   /** @type {Tab[]} */
   const doomed = [];
