@@ -1,0 +1,178 @@
+"""The popup and the request window of the unmodified builds, pressed as a person would."""
+
+import io
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from PIL import Image, ImageStat
+from selenium.webdriver import ActionChains, Keys
+
+from tests.support.driven import Driven
+from tests.support.home import Home
+from tests.support.sharing import COUNTER, HttpAgent, owners
+from tests.support.waiting import wait_until
+
+MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
+
+
+@pytest.fixture(scope="module")
+def browsers():
+    started = {}
+    yield started
+    for driven in started.values():
+        driven.close()
+        driven.home.kill_bridge()
+
+
+@pytest.fixture
+def popup(family, browsers, display, tmp_path_factory):
+    if family not in browsers:
+        home = Home(tmp_path_factory.mktemp("popup"))
+        home.run("setup", check=True)
+        browsers[family] = Driven(family, home, display)
+    driven = browsers[family]
+    driven.home.start_bridge()
+    driven.open_popup()
+    driven.api("storage.local.remove('settings')")
+    wait_until(lambda: driven.text("#status") == "Connected")
+    return driven
+
+
+@pytest.fixture
+def session(popup):
+    agent = HttpAgent(popup.home, "popup")
+    yield agent
+    agent.close(close="true")
+
+
+def unfold(popup):
+    for index in (1, 2, 3):
+        popup.find(f"details:nth-of-type({index}) summary").click()
+
+
+def retype(popup, field, *keys):
+    popup.find(field).send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, *keys)
+
+
+def badge(popup):
+    return popup.api(f"{'action' if popup.family == 'chrome' else 'browserAction'}.getBadgeText({{}})")
+
+
+def test_it_says_connected_or_why_not_and_switches_off(popup, site):
+    home = popup.home
+    assert badge(popup) == "on"
+    popup.find("#enabled").click()
+    wait_until(lambda: popup.text("#status") == "Switched off" and not home.status()["browsers"])
+    assert badge(popup) == "off"
+    popup.find("#enabled").click()
+    wait_until(lambda: popup.text("#status") == "Connected" and home.status()["browsers"])
+
+    home.kill_bridge()
+    wait_until(lambda: f"No bridge is running on port {home.port}" in popup.text("#remedy"))
+    assert popup.text("#status") == "Not connected"
+    with closing(socket.create_server(("127.0.0.1", home.port))):
+        wait_until(lambda: f"Port {home.port} is taken" in popup.text("#remedy"))
+        assert badge(popup) == "!"
+    home.start_bridge()
+    wait_until(lambda: popup.text("#status") == "Connected")
+
+
+def test_pairing_by_hand(popup, home):
+    home.start_bridge()
+    unfold(popup)
+    retype(popup, "#port", str(home.port), Keys.TAB)
+    wait_until(lambda: "another token" in popup.text("#remedy"))
+    retype(popup, "#token", home.token)
+    wait_until(lambda: home.status()["browsers"])
+    retype(popup, "#token")
+    retype(popup, "#port", Keys.TAB)
+    wait_until(lambda: popup.home.status()["browsers"])
+
+
+def test_sessions_show_as_text_and_a_tab_can_be_taken_back(popup, session, site):
+    tab = session.open(site.page(COUNTER.replace("Counter", MARKUP)), sessionName=MARKUP)
+    session.call("click", name="Add")
+    wait_until(lambda: popup.text(".session .quiet") == "click, just now")
+    assert popup.text(".session h3") == popup.text(f"#show-{tab}") == MARKUP
+    assert popup.text("main :is(img, b)") is None
+    assert badge(popup) == "1"
+    popup.find(f"#release-{tab}").click()
+    wait_until(lambda: popup.text("#sessions") == "No agent is using a tab.")
+    assert "taken tab" in session.fails("click", name="Add")
+    assert owners(session)[tab] == "user"
+    session.call("close", tabId=tab)
+
+
+def test_pause_and_the_site_lists_by_keyboard(popup, session, site):
+    def keys(*sequence):
+        ActionChains(popup.driver).send_keys(*sequence).perform()
+
+    popup.find("#enabled").send_keys(Keys.TAB)
+    keys(Keys.ENTER)
+    wait_until(lambda: popup.text("#status") == "Connected, paused")
+    assert session.fails("open", url=site.origin).startswith("paused:")
+    keys(Keys.SPACE, Keys.TAB, Keys.ENTER, Keys.TAB, "no<site", Keys.ENTER)
+    assert "is not a site" in popup.find("#blockedSites").get_property("validationMessage")
+    retype(popup, "#blockedSites", "https://Bank.example/login, 127.0.0.1", Keys.ENTER)
+    wait_until(lambda: popup.text("#sites-summary") == "2 blocked" and popup.text("#status") == "Connected")
+    assert popup.stored()["blockedSites"] == ["bank.example", "127.0.0.1"]
+    assert session.fails("open", url=site.origin).startswith("site_blocked:")
+    keys(Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER)
+    wait_until(lambda: popup.text("#sites-summary") == "1 blocked")
+    session.open(site.origin)
+
+
+def test_every_setting_is_saved_and_unknown_ones_are_kept(popup, session, site):
+    popup.api("storage.local.set({settings: arguments[0]})", {"version": 7, "later": [1]})
+    unfold(popup)
+    retype(popup, "#profileName", MARKUP)
+    retype(popup, "#idleHours", "0.5")
+    retype(popup, "#promptText", "Ada")
+    popup.find("option[value=accept]").click()
+    switches = {"allowFiles": True, "allowPrivate": True, "cursor": False, "switchToNewTabs": True}
+    if popup.family == "chrome":
+        switches |= {"trustedInput": False, "keepDebugger": True}
+    else:
+        assert not popup.find("#trustedInput").is_displayed()
+    for name in switches:
+        popup.find(f"#{name}").click()
+    typed = {"profileName": MARKUP, "idleHours": 0.5, "promptText": "Ada", "dialogPolicy": "accept"}
+    wait_until(lambda: popup.stored() == {"version": 7, "later": [1], **typed, **switches})
+    popup.open_popup()
+    assert popup.find("#idleHours").get_property("value") == "0.5"
+    assert MARKUP in popup.text("#remedy")
+
+    tab = session.open(site.page("<button onclick='document.title = prompt()'>Ask</button>"), browser=MARKUP)
+    assert '"Ada"' in session.call("click", name="Ask").partition("\n")[0]
+    assert [row["tabId"] for row in session.json("tabs") if row["active"]] == [tab]
+
+
+@pytest.mark.only("chrome")
+def test_it_follows_the_colour_scheme(popup):
+    def brightness(scheme):
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        popup.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+        return ImageStat.Stat(Image.open(io.BytesIO(popup.find("body").screenshot_as_png)).convert("L")).mean[0]
+
+    assert brightness("dark") < 64
+    assert brightness("light") > 192
+
+
+def test_done_in_the_request_window_and_decline_in_the_popup(popup, session, site):
+    tab = session.open(site.page(COUNTER))
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(session.call, "request_human", message=MARKUP)
+        popup.switch_to("An agent needs you")
+        wait_until(lambda: popup.text(".message") == MARKUP)
+        popup.find(f"#done-{tab}").click()
+        assert "the user is done" in waiting.result()
+        popup.open_popup()
+        wait_until(lambda: len(popup.api("windows.getAll()")) == 1)
+
+        waiting = pool.submit(session.call, "request_human", message="Pay")
+        wait_until(lambda: badge(popup) == "?" and len(popup.api("windows.getAll()")) == 2)
+        popup.open_popup()
+        popup.find(f"#decline-{tab}").click()
+        assert "the user declined" in waiting.result()
