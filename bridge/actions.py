@@ -3,6 +3,7 @@
 from typing import Any
 
 from bridge.changes import changed_lines
+from bridge.errors import BridgeError
 from bridge.tab import Tab
 from bridge.tools.arguments import ActionArgs
 from bridge.tools.snapshot import page_snapshot
@@ -24,6 +25,12 @@ async def run_action(tab: Tab, command: str, args: ActionArgs, payload: dict[str
 
 async def effects(tab: Tab, result: dict[str, Any]) -> str:
     if result["navigated"]:
-        return await page_snapshot(tab, CHANGE_CHARS)
+        try:
+            return await page_snapshot(tab, CHANGE_CHARS)
+        except BridgeError as error:
+            # A popup's last page often closes it. The action is done all the same.
+            if error.code != "no_tab":
+                raise
+            return "the page closed its tab"
     lines = changed_lines(result["changes"], CHANGE_CHARS)
     return "\n".join(lines) if lines or result["eventful"] else "no change yet"

@@ -1,5 +1,8 @@
 import { api } from "../platform/api.js";
+import { fire } from "./events.js";
 import { leaveGroup } from "./groups.js";
+
+const SILENCE_MS = 500;
 
 /** Closes without the page's beforeunload prompt, which would take the selection and hang. @param {import("./tabs.js").Tab} tab */
 export async function closeQuietly(tab) {
@@ -7,10 +10,11 @@ export async function closeQuietly(tab) {
   const silenced = [...tab.links.values()].map((link) =>
     link.request({ operation: "silenceUnload", call: { id: 0, deadline: Date.now() + 1000 } }),
   );
-  await Promise.race([
+  const answered = await Promise.race([
     Promise.allSettled(silenced),
-    new Promise((resolve) => setTimeout(resolve, tab.dialog ? 0 : 200)),
+    new Promise((resolve) => setTimeout(resolve, tab.dialog ? 0 : SILENCE_MS)),
   ]);
+  if (!answered && !tab.dialog) await fire("stuck", tab);
   await leaveGroup(tab);
   await api.tabs.remove(tab.id);
 }

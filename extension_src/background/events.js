@@ -9,6 +9,7 @@ const listeners = new Map();
  * - `admitted (call)`: a command is about to run on `call.tab`; awaited.
  * - `claimed (tab)`, `released (tab)` (awaited), `removed (tab)`, `restored (tab)` (after a restart of the background)
  * - `opening (tab)`: a page has opened it, and no command has prepared it yet; awaited.
+ * - `stuck (tab)`: it is about to be closed, and its page does not answer; awaited.
  * - `idle (tab)`: no command for a minute.
  * - `committed (tab, frameId, url)`: a frame has a new document. `connected (tab, frameId)`: its content script runs.
  * - `page:<event> (data, tab, frameId)`: from a content script's `emit`; what a listener returns answers `ask`.

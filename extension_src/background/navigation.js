@@ -66,6 +66,8 @@ function begin(tab, { frameId, url }) {
   if (link) link.leaving = true;
   const current = tab.navigations.get(frameId);
   if (current?.state === "pending" && withoutHash(current.url) === withoutHash(url)) return current;
+  // A new tab's blank page can be announced after its real one has set off.
+  if (current?.state === "pending" && url === "about:blank" && tab.url === url) return current;
   /** @type {Navigation} */
   const navigation = { frameId, url, state: "pending" };
   tab.navigations.set(frameId, navigation);
@@ -132,10 +134,11 @@ function stumble(tab, { frameId, url, error, requestId }) {
   const navigation = tab.navigations.get(frameId);
   if (navigation?.state !== "pending") return;
   if (requestId !== undefined && requestId !== navigation.requestId) return;
+  // The error page of the navigation before this one can be announced this late.
+  if (requestId === undefined && withoutHash(url) !== withoutHash(navigation.url)) return;
   const unsure = requestId === undefined && isAbort(error);
   // Before the response, the request's own error tells whether this abort is about it.
-  if (unsure && (withoutHash(url) !== withoutHash(navigation.url) || (navigation.requestId && !navigation.status)))
-    return;
+  if (unsure && navigation.requestId && !navigation.status) return;
   if (requestId !== undefined || !(unsure || navigation.error)) navigation.error = error;
   const expected = navigation.requestId;
   const isPage = PAGE_TYPE.test(navigation.contentType ?? "text/html");
@@ -189,8 +192,9 @@ export async function finishNavigation(call, frameId, state) {
     }
     const navigation = latest();
     const { url, error, status } = navigation;
+    // Where Chrome fails a request that the site lists refuse, Firefox only aborts it.
+    if (["failed", "aborted"].includes(navigation.state)) checkFrame(url);
     if (navigation.state === "failed") {
-      checkFrame(url);
       const reason = `${error}${status ? `, HTTP ${status}` : ""}`;
       throw new Failure(
         "navigation_failed",

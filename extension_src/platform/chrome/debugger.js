@@ -171,6 +171,8 @@ export function followDebugger() {
   on("opening", attach);
   on("restored", (/** @type {Tab} */ tab) => (tab.owner && staysAttached(tab) ? attach(tab) : detach(tab)));
   on("released", detach);
+  // Chrome waits for ever to close a hung page that is being debugged.
+  on("stuck", detach);
   on("removed", forget);
   on("idle", (/** @type {Tab} */ tab) => {
     const attachment = attachments.get(tab.id);
