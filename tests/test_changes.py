@@ -43,11 +43,9 @@ def test_diff_covers_frames(agent, site):
 
 
 def test_a_large_page_has_no_artefacts_at_the_edges_of_what_was_seen(agent, site):
-    agent.open(
-        site.page(
-            f"{table(2000)}<p id=far>Far</p><p id=note hidden>Note</p>"
-        )
-    )
+    agent.open(site.page(f"{table(2000)}<p id=far>Far</p><p id=note hidden>Note</p>"))
+    agent.call("wait", loadState="load")
+    agent.call("snapshot")
     agent.evaluate("window.rows = document.querySelector('table').rows; 0")
     assert diff_after(agent, "rows[3].remove()") == [
         '- row "2"',

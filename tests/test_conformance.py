@@ -23,7 +23,7 @@ def test_names_and_roles(agent, site):
                 (path.name, want, item[key]) for want, item in zip(expected, found, strict=True) if item[key] != want
             ]
     assert total == {"name": 600, "role": 272}
-    # A browser that drops a declaration with a counter in its alternative text shows no such text to name with.
-    if not agent.evaluate("""CSS.supports("content", '"" / counter(n)')"""):
+    # In Firefox these six, which put a CSS counter in alternative text, come out without the number.
+    if agent.family == "firefox":
         wrong["name"] = [case for case in wrong["name"] if not case[1].startswith(("5051 ", "11 alpha"))]
     assert wrong == {"name": [], "role": []}
