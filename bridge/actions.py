@@ -28,9 +28,9 @@ async def effects(tab: Tab, result: dict[str, Any]) -> str:
         try:
             return await page_snapshot(tab, CHANGE_CHARS)
         except BridgeError as error:
-            # A popup's last page often closes it. The action is done all the same.
-            if error.code != "no_tab":
-                raise
-            return "the page closed its tab"
+            # The action is done all the same. A popup's last page, for one, often closes it.
+            if error.code == "no_tab":
+                return "the page closed its tab"
+            return f"the action was done, but the new page could not be read ({error.code}); take a snapshot"
     lines = changed_lines(result["changes"], CHANGE_CHARS)
     return "\n".join(lines) if lines or result["eventful"] else "no change yet"

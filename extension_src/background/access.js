@@ -4,7 +4,7 @@ import { api } from "../platform/api.js";
 import { platform } from "../platform/index.js";
 import { fire } from "./events.js";
 import { Failure, ignore } from "./failure.js";
-import { equip } from "./frames.js";
+import { equip, tabCrashed } from "./frames.js";
 import { holdAction } from "./human.js";
 import { wakeDiscarded } from "./navigation.js";
 import { checkPixels, checkTab, isOwnPage, leaveBlockedFrames, ownPage } from "./rules.js";
@@ -63,9 +63,7 @@ export async function admit(call, namedId, command) {
   const tabCall = /** @type {import("./call.js").TabCall} */ (call);
   if (!PAGELESS.test(command)) {
     if (tab.discarded) await wakeDiscarded(tabCall);
-    if (tab.crashed && command !== "navigate") {
-      throw new Failure("disconnected", "the tab has crashed. Use `navigate` to reload it, or close it.");
-    }
+    if (tab.crashed && command !== "navigate") throw tabCrashed();
     if (tab.owner && !tab.crashed) {
       await platform.prepare(tabCall);
       await call.race(equip(tab));

@@ -77,6 +77,10 @@ export class FrameLink {
   }
 }
 
+export function tabCrashed() {
+  return new Failure("disconnected", "the tab has crashed. Use `navigate` to reload it, or close it.");
+}
+
 function leftPage() {
   const failure = new Failure(
     "disconnected",
@@ -117,6 +121,7 @@ export function acceptPort(port) {
   link.post({ config: pageConfig(tab) });
   if (link.frameId === 0) {
     tab.witness = Number(port.name);
+    tab.lastPage = port.sender?.url;
     saveTabs();
   }
   tab.changed();
@@ -199,7 +204,10 @@ async function connect(tab, frameId) {
   if (state === "failed" || frame?.errorOccurred || (/^http/.test(navigation?.url ?? "") && !navigation?.requestId)) {
     throw new Failure("navigation_failed", "the browser shows its error page here. Navigate again or elsewhere.");
   }
-  if (frame?.url === "about:blank" && frameId === 0) throw unreadablePage("the tab is blank");
+  if (frame?.url === "about:blank" && frameId === 0) {
+    // All that Firefox shows of a background tab's crash is that it has gone blank.
+    throw tab.lastPage ? tabCrashed() : unreadablePage("the tab is blank");
+  }
   throw unreadablePage(`the browser keeps extensions out of this page (${quote(refusal ?? "no answer")})`);
 }
 

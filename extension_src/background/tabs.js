@@ -45,6 +45,7 @@ export class Tab {
   incognito = false;
   closed = false;
   crashed = false;
+  /** @type {string | undefined} What to load again if a crash leaves the tab blank. */ lastPage;
   discarded = false;
   nextRef = 1;
   lastCallAt = 0;

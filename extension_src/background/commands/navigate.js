@@ -14,8 +14,10 @@ const DOWNLOAD_MS = 1000;
 
 /** @param {TabCall} call @param {string | undefined} href @param {string} action */
 async function setOff(call, href, action) {
-  const { id } = call.tab;
-  if (href !== undefined) await api.tabs.update(id, { url: href });
+  const { id, lastPage } = call.tab;
+  const isEmptied = action === "reload" && lastPage && (await api.tabs.get(id)).url === "about:blank";
+  if (href === "about:blank") call.tab.lastPage = undefined;
+  if (href !== undefined || isEmptied) await api.tabs.update(id, { url: href ?? lastPage });
   else if (action === "reload") await api.tabs.reload(id);
   else if (!(await platform.traverse(call, action === "back" ? -1 : 1))) throw nowhere(action);
 }
