@@ -60,7 +60,8 @@ class Browser:
         if self._gone.is_set():
             raise BridgeError("disconnected", f"{self} has disconnected; nothing was sent. Try again.")
         request_id = next(self._ids)
-        answer = self._pending[request_id] = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
+        self._pending[request_id] = answer
         self.post({"id": request_id, **message})
         try:
             return await answer

@@ -107,7 +107,7 @@ class Client:
             await asyncio.wait([self._presence])
             self._presence = None
             await self.release()
-        await self._gateway.close()
+        self._gateway.close()
 
     def _timeout_ms(self, arguments: dict[str, Any]) -> float:
         """No sooner than the bridge's own deadline for these arguments, which it is the one to validate."""

@@ -41,11 +41,10 @@ class Gateway:
             try:
                 response = await connection.fetch(method, path, headers, body, seconds)
             except Unproved:
-                await connection.close()
+                connection.close()
                 continue
             except BaseException:
-                # Closing is also how the bridge learns that a call was cancelled.
-                await asyncio.shield(connection.close())
+                connection.close()
                 raise
             self._idle.append(connection)
             if response.status_code != 200:
@@ -62,23 +61,22 @@ class Gateway:
             raise BridgeError("timeout", f"the bridge has not exited. End process {pid} by hand.")
         return True
 
-    async def close(self) -> None:
+    def close(self) -> None:
         while self._idle:
-            await self._idle.pop().close()
+            self._idle.pop().close()
 
     async def _connect(self, *, current: bool = False) -> Connection:
         connection = Connection(self._settings)
         try:
             health = await connection.prove()
         except Stranger:
-            await connection.close()
             # The token or the port may have been changed since we read them.
             if (fresh := load_settings()).token != self._settings.token or fresh.port != self._settings.port:
                 self._settings = fresh
                 return await self._connect(current=current)
             raise port_taken(self._settings.port, "another program, or a bridge with another token") from None
         if current and _age(health["version"], health["protocol"]) < _age(VERSION, PROTOCOL):
-            await connection.close()
+            connection.close()
             raise Absent
         return connection
 

@@ -18,6 +18,7 @@ from bridge.tools.registry import PREFIX
 from bridge.version import VERSION
 from mcp_client import elicitation, toolsets
 from mcp_client.conversations import Conversations
+from mcp_client.stdio import standard_streams
 
 PROGRESS_SECONDS = 2
 
@@ -67,10 +68,12 @@ async def _serve(tool_set: ToolSet, conversations: Conversations) -> None:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+    # Its one middleware traces every request, for a collector that we never set up.
+    server.middleware.clear()
     # The imports live as long as the process, so no collection needs to look at them again.
     gc.freeze()
     try:
-        async with stdio_server() as (incoming, outgoing):
+        async with stdio_server(*await standard_streams()) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
     finally:
         await conversations.close()
