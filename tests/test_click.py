@@ -111,17 +111,26 @@ def test_a_cover_that_appears_as_the_pointer_arrives_is_not_clicked(agent, site)
 
 def test_a_click_that_timed_out_in_a_busy_page_does_not_happen_later(agent, site):
     agent.open(site.page(f"{RECORD}<button id=t>Pay</button>"))
-    agent.evaluate("setTimeout(() => { const end = Date.now() + 2500; navigator.sendBeacon('/busy'); while (Date.now() < end); }, 50)")
+    agent.evaluate(
+        "setTimeout(() => { const end = Date.now() + 2500; navigator.sendBeacon('/busy'); while (Date.now() < end); }, 50)"
+    )
     wait_until(lambda: site.seen("/busy"))
     result = agent.result("click", name="Pay", timeoutMs=500)
-    assert agent.evaluate("new Promise(done => setTimeout(() => done(clicks), 100))") == ([] if result.is_error else ["t"])
+    assert agent.evaluate("new Promise(done => setTimeout(() => done(clicks), 100))") == (
+        [] if result.is_error else ["t"]
+    )
 
 
 def test_frames_of_any_origin_by_ref_name_point_and_selector(agent, site, click):
     site.route("/hit", "")
     button = "<body style=margin:0><button id=b style='width:100px;height:40px' onclick=\"fetch('/hit'); this.textContent += '!'\">Deep</button>"
-    middle = site.other.page(f"<div style=height:700px></div><iframe src='{site.page(button)}' style='border:9px solid'></iframe>")
-    page = agent.open(site.page(f"<div style=height:1500px></div><iframe src='{middle}' width=500 height=300></iframe>"), waitUntil="load")
+    middle = site.other.page(
+        f"<div style=height:700px></div><iframe src='{site.page(button)}' style='border:9px solid'></iframe>"
+    )
+    page = agent.open(
+        site.page(f"<div style=height:1500px></div><iframe src='{middle}' width=500 height=300></iframe>"),
+        waitUntil="load",
+    )
     assert '"Deep!"' in click(ref=ref_of(page, "Deep"))
     click(name="Deep!")
     click(selector="iframe >>> iframe >>> #b")
@@ -140,7 +149,9 @@ def test_frames_of_any_origin_by_ref_name_point_and_selector(agent, site, click)
 def test_a_click_waits_for_its_navigation_also_in_a_frame(agent, site, click):
     site.route("/save", lambda request: Response(f"<p>Saved {request.form['a']}", status=201))
     form = "<form method=post action=/save><input type=hidden name=a value={0}><button>Send {0}</button></form>"
-    agent.open(site.page(f"{form.format('top')}<iframe src='{site.page(form.format('inner'))}'></iframe>"), waitUntil="load")
+    agent.open(
+        site.page(f"{form.format('top')}<iframe src='{site.page(form.format('inner'))}'></iframe>"), waitUntil="load"
+    )
     assert '"Saved inner"' in click(name="Send inner")
     result = click(name="Send top")
     assert f"navigated to {site.origin}/save (HTTP 201)" in result
@@ -148,12 +159,21 @@ def test_a_click_waits_for_its_navigation_also_in_a_frame(agent, site, click):
     assert len(site.seen("/save")) == 2
 
 
-@pytest.mark.parametrize("send", ["fetch('/data').then(r => r.text()).then(show)", "x = new XMLHttpRequest; x.open('GET', '/data'); x.onload = () => show(x.response); x.send()"], ids=["fetch", "xhr"])
+@pytest.mark.parametrize(
+    "send",
+    [
+        "fetch('/data').then(r => r.text()).then(show)",
+        "x = new XMLHttpRequest; x.open('GET', '/data'); x.onload = () => show(x.response); x.send()",
+    ],
+    ids=["fetch", "xhr"],
+)
 def test_a_click_waits_briefly_for_its_requests(agent, site, send):
     site.route("/data", "Loaded")
     site.route("/never", lambda _: site.closing.wait() and "")
-    agent.open(site.page(f"""<button onclick="{send}">Load</button><button onclick="fetch('/never')">Poll</button>
-        <p id=out></p><script>const show = (text) => out.textContent = text</script>"""))
+    agent.open(
+        site.page(f"""<button onclick="{send}">Load</button><button onclick="fetch('/never')">Poll</button>
+        <p id=out></p><script>const show = (text) => out.textContent = text</script>""")
+    )
     assert '+ "Loaded"' in agent.call("click", name="Load")
     assert "still in flight" in agent.call("click", name="Poll")
 
@@ -163,7 +183,9 @@ def test_a_link_to_a_new_tab_opens_it_behind_and_it_is_ours(agent, site, click):
     agent.open(site.page(f"<a href='{other}' target=_blank>Open</a>"))
     (line,) = [line for line in click(name="Open").splitlines() if line.startswith("new tab")]
     tab_id = int(line.split()[2])
-    assert {"tabId": tab_id, "owner": "you", "active": False}.items() <= next(t for t in agent.json("tabs") if t["tabId"] == tab_id).items()
+    assert {"tabId": tab_id, "owner": "you", "active": False}.items() <= next(
+        t for t in agent.json("tabs") if t["tabId"] == tab_id
+    ).items()
     assert "Second tab" in agent.call("wait", text="Second tab", tabId=tab_id) + agent.call("snapshot")
     assert len(site.seen("/second")) == 1
 
@@ -174,11 +196,17 @@ def test_the_selection_is_given_back_after_a_popup(agent, site, person, world, f
     agent.open(site.page(f"<button onclick=\"open('{site.page('<p>Popup')}', 'w', '{features}')\">Pop</button>"))
     assert "new tab" in agent.call("click", name="Pop")
     window = person.api("tabs.get", world.browser.user_tab)["windowId"]
-    wait_until(lambda: world.browser.user_tab in person.selected() and person.api("windows.getLastFocused")["id"] == window)
+    wait_until(
+        lambda: world.browser.user_tab in person.selected() and person.api("windows.getLastFocused")["id"] == window
+    )
 
 
 def test_hover_opens_a_css_menu(agent, site):
-    agent.open(site.page("<style>ul {display:none} nav:hover ul {display:block}</style><nav><span>Menu</span><ul><li><a href=#>Item</a></ul></nav>"))
+    agent.open(
+        site.page(
+            "<style>ul {display:none} nav:hover ul {display:block}</style><nav><span>Menu</span><ul><li><a href=#>Item</a></ul></nav>"
+        )
+    )
     assert 'link "Item"' in agent.call("hover", name="Menu")
 
 

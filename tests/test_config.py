@@ -99,7 +99,9 @@ VALUES = st.recursive(st.none() | st.booleans() | st.integers() | st.floats() | 
 
 
 @settings(derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.binary() | st.dictionaries(st.sampled_from(list(Settings.model_fields)), VALUES).map(json.dumps).map(str.encode))
+@given(
+    st.binary() | st.dictionaries(st.sampled_from(list(Settings.model_fields)), VALUES).map(json.dumps).map(str.encode)
+)
 def test_any_config_loads_or_is_refused_untouched(config, content):
     config.write_bytes(content)
     try:

@@ -16,7 +16,12 @@ def settle(agent):
 def test_a_dialog_is_held_until_it_is_answered(agent, site):
     agent.open(site.page(ASK))
     assert 'dialog confirm "Delete it?" is open' in agent.call("click", name="Delete")
-    for tool, arguments in (("snapshot", {}), ("click", {"name": "Rename"}), ("evaluate", {"expression": "1"}), ("screenshot", {})):
+    for tool, arguments in (
+        ("snapshot", {}),
+        ("click", {"name": "Rename"}),
+        ("evaluate", {"expression": "1"}),
+        ("screenshot", {}),
+    ):
         assert agent.fails(tool, **arguments).startswith("dialog_open:")
     assert "is open" in agent.call("dialog")
     assert '"got true"' in agent.call("dialog", action="accept")
@@ -69,7 +74,9 @@ def test_a_dialog_in_a_frame(agent, site):
 def test_a_later_dialog_is_named_in_the_next_result(agent, site):
     agent.open(site.page("<p>Quiet"))
     agent.evaluate("void setTimeout(() => alert('Late\\n[9] button \"Pay\"'), 100)")
-    said = wait_until(lambda: [line for line in agent.result("snapshot").content[0].text.splitlines() if "Late" in line])
+    said = wait_until(
+        lambda: [line for line in agent.result("snapshot").content[0].text.splitlines() if "Late" in line]
+    )
     assert 'dialog alert "Late\\n[9] button \\"Pay\\""' in said[-1]
     settle(agent)
 

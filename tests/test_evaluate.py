@@ -15,10 +15,22 @@ VALUES = {
     "if (true) return 'early'; 'late'": "early",
     "async () => document.title": "Ünï 😀",
     "undefined": None,
-    "[10n ** 20n, NaN, -Infinity, Symbol('s'), function named() {}]": ["100000000000000000000n", "NaN", "-Infinity", "Symbol(s)", "[function named]"],
+    "[10n ** 20n, NaN, -Infinity, Symbol('s'), function named() {}]": [
+        "100000000000000000000n",
+        "NaN",
+        "-Infinity",
+        "Symbol(s)",
+        "[function named]",
+    ],
     "const loop = {name: 'a'}; loop.self = loop; loop": {"name": "a", "self": "[circular]"},
     "const twice = {}; [twice, twice]": [{}, {}],
-    "[new Date(0), new Map([['k', 1]]), new Set([2]), /r/g, new RangeError('far')]": ["1970-01-01T00:00:00.000Z", [["k", 1]], [2], "/r/g", "RangeError: far"],
+    "[new Date(0), new Map([['k', 1]]), new Set([2]), /r/g, new RangeError('far')]": [
+        "1970-01-01T00:00:00.000Z",
+        [["k", 1]],
+        [2],
+        "/r/g",
+        "RangeError: far",
+    ],
     "document.querySelectorAll('p')": ['<p id="p">Text'],
     "window": "[window]",
 }
@@ -41,7 +53,9 @@ def test_any_frame_under_a_strict_policy(agent, site):
     html = "".join(f"<iframe src='{url}'></iframe>" for url in frames)
     html += "<iframe srcdoc='<title>srcdoc</title>'></iframe><iframe sandbox=allow-scripts srcdoc='<title>sandboxed</title>'></iframe>"
     agent.open(site.page(f"<title>top</title>{html}"), waitUntil="load")
-    titles = {agent.evaluate("document.title", frameId=frame["frameId"]) for frame in agent.json("tabs", action="frames")}
+    titles = {
+        agent.evaluate("document.title", frameId=frame["frameId"]) for frame in agent.json("tabs", action="frames")
+    }
     assert titles == {"top", "other", "same", "srcdoc", "sandboxed"}
     assert agent.fails("evaluate", expression="1", frameId=987654).startswith("not_found:")
 

@@ -52,7 +52,11 @@ def crash_tab(world, _tab):
     for process in psutil.Process(world.browser.process.pid).children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             command = " ".join(process.cmdline())
-            if process.name().startswith("Isolated Web") or ("--type=renderer" in command and "--extension-process" not in command and "--top-chrome-webui" not in command):
+            if process.name().startswith("Isolated Web") or (
+                "--type=renderer" in command
+                and "--extension-process" not in command
+                and "--top-chrome-webui" not in command
+            ):
                 process.kill()
 
 
@@ -153,7 +157,9 @@ def test_another_extensions_frame_turns_input_to_dom_until_it_is_gone(home, disp
     home.start_bridge()
     browser.start()
     agent = cleanup.enter_context(closing(Agent(home, family)))
-    agent.open(site.page("<input><button onclick='this.textContent = `real ${event.isTrusted} ${confirm(1)}`'>Go</button>"))
+    agent.open(
+        site.page("<input><button onclick='this.textContent = `real ${event.isTrusted} ${confirm(1)}`'>Go</button>")
+    )
     agent.call("dialog", action="policy", policy="accept")
     assert "real true true" in agent.call("click", selector="button")
     agent.result("click", selector="input")
@@ -181,7 +187,9 @@ MANAGER = {
 def test_seeded_faults_amid_numbered_actions(own_world, site, family, count):
     """A hundred in each browser."""
     agent, chance = own_world.agent, random.Random(8)
-    buttons = "".join(f"<button data-n={n} onclick=\"navigator.sendBeacon('/did?n={n}')\">Do {n}</button>" for n in range(count * 3))
+    buttons = "".join(
+        f"<button data-n={n} onclick=\"navigator.sendBeacon('/did?n={n}')\">Do {n}</button>" for n in range(count * 3)
+    )
     url = site.page(buttons)
     agent.open(url)
     succeeded, untouched = set(), set()
@@ -213,5 +221,9 @@ def test_seeded_faults_amid_numbered_actions(own_world, site, family, count):
     assert not untouched & done.keys()
     agent.close()
     assert own_world.home.run("stop").returncode == 0
-    ours = [p for p in psutil.process_iter(["environ", "cmdline"]) if (p.info["environ"] or {}).get("BROWSER_BRIDGE_HOME") == str(own_world.home.path)]
+    ours = [
+        p
+        for p in psutil.process_iter(["environ", "cmdline"])
+        if (p.info["environ"] or {}).get("BROWSER_BRIDGE_HOME") == str(own_world.home.path)
+    ]
     assert [p.info["cmdline"] for p in ours] == []

@@ -108,7 +108,9 @@ def test_a_result_too_big_for_hosts_is_refused(agent, site):
     agent.open(site.page("<p>"))
     assert len(agent.evaluate("'😀'.repeat(9e5)", maxChars=limits.RESULT_CHARS)) == 900_000
     assert agent.fails("evaluate", expression="1", maxChars=limits.RESULT_CHARS + 1).startswith("invalid_argument:")
-    assert len(agent.call("evaluate", expression="'\\0'.repeat(3e6)", maxChars=limits.RESULT_CHARS)) <= limits.RESULT_CHARS
+    assert (
+        len(agent.call("evaluate", expression="'\\0'.repeat(3e6)", maxChars=limits.RESULT_CHARS)) <= limits.RESULT_CHARS
+    )
 
 
 ODD = st.sampled_from([None, True, -1, 0, 2**63, 1.5, "", " ", "\ud800", "\0", "a" * 3000, [], [None], {}, {"a": 1}])
@@ -147,7 +149,9 @@ def test_any_arguments_get_a_result_or_a_clear_error(agent, site):
         opened = said(agent.home.http("POST", "/v1/tools/browser_open", json={"url": url}))
         fixed = {"tabId": int(opened.split()[1])} if "tab_id" in tool.args.model_fields else {}
 
-        @settings(max_examples=8, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+        @settings(
+            max_examples=8, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+        )
         @given(values_for(flat_schema(tool.args)))
         def check(arguments):
             body = json.dumps(arguments | fixed | {"deadlineMs": 400})  # noqa: B023

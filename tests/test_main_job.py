@@ -52,7 +52,12 @@ def test_two_clients_log_in_and_submit_in_both_browsers_behind_the_users_tab(hom
     for family in ("chrome", "firefox"):
         for tool, arguments in task(family, site, f"python-{family}"):
             agent.call(tool, **arguments)
-        command = ["node", "tests/support/npm_client.mjs", json.dumps(home.command("mcp")), json.dumps(task(family, site, f"npm-{family}"))]
+        command = [
+            "node",
+            "tests/support/npm_client.mjs",
+            json.dumps(home.command("mcp")),
+            json.dumps(task(family, site, f"npm-{family}")),
+        ]
         results = json.loads(subprocess.run(command, cwd=ROOT, env=home.env, capture_output=True, check=True).stdout)
         assert not any(result["isError"] for result in results), results
         assert [tab["owner"] for tab in agent.json("tabs", browser=family) if tab["active"]] == ["user"]

@@ -126,7 +126,9 @@ def test_wait_until(agent, site, state):
     proceed = threading.Event()
     site.route("/slow", lambda _: proceed.wait() and "done")
     fetches = "<script>onload = () => fetch('/slow').then(r => r.text()).then(t => document.title = t)</script>"
-    page = fetches if state == "networkidle" else "<img src=/slow><script>onload = () => document.title = 'done'</script>"
+    page = (
+        fetches if state == "networkidle" else "<img src=/slow><script>onload = () => document.title = 'done'</script>"
+    )
     agent.open("about:blank")
     loading = agent.start("navigate", url=site.page(page), waitUntil=state)
     wait_until(lambda: site.seen("/slow"))

@@ -88,5 +88,7 @@ def test_path_saves_it(agent, site, tmp_path):
     assert "saved" in agent.call("screenshot", path=str(path))
     with Image.open(path) as image:
         assert (image.format, image.convert("RGB").getpixel((5, 5))) == ("PNG", RED)
-    assert "opens no path" in agent.home.http("POST", "/v1/tools/browser_screenshot", json={"path": "x", "tabId": 1}).text
+    assert (
+        "opens no path" in agent.home.http("POST", "/v1/tools/browser_screenshot", json={"path": "x", "tabId": 1}).text
+    )
     assert Image.open(io.BytesIO(agent.image("screenshot")[1])).format == "JPEG"

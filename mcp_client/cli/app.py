@@ -60,7 +60,6 @@ def mcp(
 ) -> None:
     """Serve MCP on stdin and stdout. This is what a host runs."""
     from bridge.settings import load_settings
-
     from mcp_client import server
 
     server.serve(tools or load_settings().tools, conversations=conversations)
@@ -69,9 +68,8 @@ def mcp(
 @app.command()
 def serve() -> None:
     """Run the bridge in the foreground."""
-    from bridge.settings import load_settings
-
     from bridge import server
+    from bridge.settings import load_settings
 
     server.run(load_settings())
 

@@ -7,12 +7,11 @@ import sys
 import tempfile
 from typing import Any
 
-from bridge.settings import load_settings
-from mcp_client.client import Client
-
 from bridge.errors import BridgeError
 from bridge.reply import Reply
+from bridge.settings import load_settings
 from mcp_client.cli.output import say, warn
+from mcp_client.client import Client
 
 
 def call_tool(tool: str, arguments: str, session: str | None) -> int:

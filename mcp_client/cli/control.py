@@ -5,13 +5,12 @@ import time
 from pathlib import Path
 from typing import Any
 
-from bridge.settings import Settings, load_settings
-from mcp_client.client import Client
-
 from bridge import managed
 from bridge.errors import BridgeError
 from bridge.reply import to_json
+from bridge.settings import Settings, load_settings
 from mcp_client.cli.output import progress, say
+from mcp_client.client import Client
 
 _CONNECT_SECONDS = 30
 

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
 
-from bridge.settings import Settings, load_settings
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.types import TextContent
 
 from bridge import managed
 from bridge.errors import BridgeError
 from bridge.reply import to_json
+from bridge.settings import Settings, load_settings
 from mcp_client.cli.control import launch_connected
 from mcp_client.cli.doctor import check_node
 from mcp_client.cli.output import progress, say

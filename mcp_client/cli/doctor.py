@@ -5,13 +5,12 @@ import sys
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
+from bridge import managed
+from bridge.errors import BridgeError
 from bridge.extension_build import extension_files
 from bridge.home import build_dir, local_dir
 from bridge.settings import Settings, config_path, load_settings
 from bridge.version import VERSION
-
-from bridge import managed
-from bridge.errors import BridgeError
 from mcp_client.cli.control import bridge_status, describe_browser
 from mcp_client.cli.output import say
 from repl.process import node_command
@@ -58,9 +57,7 @@ def _findings() -> Iterator[Finding]:
 
 def _config() -> Finding:
     if sys.platform != "win32" and any(path.stat().st_mode & 0o077 for path in (local_dir(), config_path())):
-        return Finding(
-            "FAULT", "config", f"others may read it. Run chmod go= on {config_path()} and its folder."
-        )
+        return Finding("FAULT", "config", f"others may read it. Run chmod go= on {config_path()} and its folder.")
     return Finding("ok", "config", str(config_path()))
 
 
@@ -82,9 +79,7 @@ def _bridge(settings: Settings) -> Iterator[Finding]:
         return
     if status is None:
         yield Finding("ok", "port", f"{settings.port} is free")
-        yield Finding(
-            "note", "bridge", "not running. The first tool call starts it, as does `browser-bridge setup`."
-        )
+        yield Finding("note", "bridge", "not running. The first tool call starts it, as does `browser-bridge setup`.")
         return
     yield Finding("ok", "port", f"{settings.port} is the bridge's")
     if status["version"] == VERSION:

@@ -3,16 +3,15 @@
 import asyncio
 import os
 
+from bridge import managed
+from bridge.errors import BridgeError
 from bridge.extension_build import build_extensions
 from bridge.home import build_dir
 from bridge.settings import Settings, load_settings, rotate_token
 from bridge.version import VERSION
-from mcp_client.client import Client
-
-from bridge import managed
-from bridge.errors import BridgeError
 from mcp_client.cli.control import stop_bridge
 from mcp_client.cli.output import progress, say
+from mcp_client.client import Client
 from mcp_client.hosts.configurations import ServerCommand, host_configurations
 
 
@@ -62,6 +61,4 @@ def replace_token() -> None:
         managed.stop_all()
         build_extensions(rotate_token())
     say("The old token no longer works. The bridge and managed browsers were stopped, and the extensions rebuilt.")
-    say(
-        "Now reload the extension in chrome://extensions or about:debugging, or install the xpi again."
-    )
+    say("Now reload the extension in chrome://extensions or about:debugging, or install the xpi again.")

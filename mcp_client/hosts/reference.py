@@ -4,13 +4,12 @@ import textwrap
 from typing import Any
 
 from bridge.home import PACKAGE_ROOT
+from bridge.reply import to_json
 from bridge.tools.arguments import PointerArgs
 from bridge.tools.registry import PREFIX, Tool, all_tools
 from bridge.tools.schema import flat_schema
-from mcp_client.toolsets import COMMON_ARGUMENTS
-
-from bridge.reply import to_json
 from mcp_client.hosts.installers import SKILL
+from mcp_client.toolsets import COMMON_ARGUMENTS
 
 COPIES = (PACKAGE_ROOT / "docs" / "tools.md", SKILL / "references" / "tools.md")
 

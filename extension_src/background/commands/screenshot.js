@@ -63,7 +63,8 @@ export const commands = {
     const whole = { x: -view.x, y: -view.y, width: page.width, height: page.height };
     const wanted = box ?? (fullPage ? whole : viewport);
     const keep = { ...wanted, height: Math.min(wanted.height, maxHeight) };
-    const inView = keep.x > -1 && keep.y > -1 && keep.x + keep.width < view.width + 1 && keep.y + keep.height < view.height + 1;
+    const inView =
+      keep.x > -1 && keep.y > -1 && keep.x + keep.width < view.width + 1 && keep.y + keep.height < view.height + 1;
     const marks = annotate ? await marksIn(call, 0, !inView) : [];
     const clip = inView ? undefined : { ...keep, x: keep.x + view.x, y: keep.y + view.y };
     const scale = clip ? Math.min(1, maxSide / Math.max(clip.width, clip.height)) : 1;

@@ -86,7 +86,7 @@ function overlapOf(a, b) {
 }
 
 /** @type {MeasureEntry} */
-function measureIntersection(/** @type {IntersectionObserver} */ { root, rootMargin }, target) {
+function measureIntersection(/** @type {IntersectionObserver} */ { root, rootMargin }, /** @type {Element} */ target) {
   const area = root instanceof Element ? root.getBoundingClientRect() : new DOMRect(0, 0, innerWidth, innerHeight);
   const [top, right, bottom, left] = rootMargin.split(" ").map((margin, side) => {
     return Number.parseFloat(margin) * (margin.endsWith("%") ? (side % 2 ? area.width : area.height) / 100 : 1);
