@@ -53,7 +53,8 @@ def unfold(popup):
 
 
 def retype(popup, field, *keys):
-    popup.find(field).send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, *keys)
+    popup.find(field).send_keys(Keys.CONTROL, "a")
+    popup.find(field).send_keys(Keys.DELETE, *keys)
 
 
 def badge(popup):
@@ -82,12 +83,12 @@ def test_it_says_connected_or_why_not_and_switches_off(popup, site):
 def test_pairing_by_hand(popup, home):
     home.start_bridge()
     unfold(popup)
-    retype(popup, "#port", str(home.port), Keys.TAB)
+    retype(popup, "#port", str(home.port), Keys.ENTER)
     wait_until(lambda: "another token" in popup.text("#remedy"))
     retype(popup, "#token", home.token)
     wait_until(lambda: home.status()["browsers"])
     retype(popup, "#token")
-    retype(popup, "#port", Keys.TAB)
+    retype(popup, "#port", Keys.ENTER)
     wait_until(lambda: popup.home.status()["browsers"])
 
 

@@ -20,10 +20,10 @@ def test_actions_are_held_until_the_person_answers_and_no_tool_can(world, agent,
     window = wait_until(lambda: window_tab(person))
     assert window not in owners(agent)
     for tool, arguments in [("click", {"name": "Done"}), ("close", {})]:
-        assert agent.fails(tool, tabId=window, timeoutMs=1000, **arguments).startswith("paused:")
+        assert agent.fails(tool, tabId=window, timeoutMs=2000, **arguments).startswith("paused:")
         assert other_session(world, cleanup).fails(tool, tabId=window, **arguments).startswith("restricted_page:")
     assert "Done" not in agent.call("snapshot")
-    assert agent.fails("open", url=site.origin, timeoutMs=1000).startswith("paused: still waiting")
+    assert agent.fails("open", url=site.origin, timeoutMs=2000).startswith("paused: still waiting")
 
     held = agent.start("click", name="Add")
     again = agent.start("request_human", message="Log in")

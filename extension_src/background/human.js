@@ -9,7 +9,7 @@ import { knownTab, knownTabs, saveTabs } from "./tabs.js";
 const WINDOW = { width: 400, height: 300 };
 const WINDOW_MARGIN = { right: 24, top: 110 };
 // Time for the answer to reach the bridge before the call's deadline does.
-const REPLY_MS = 100;
+const REPLY_MS = 500;
 
 /**
  * @typedef {import("./call.js").Call} Call
@@ -61,7 +61,8 @@ export async function answerRequest(tabId, done) {
 export async function untilAnswered(call, tab) {
   /** @type {Request | undefined} */
   const request = tab.memo.request;
-  const left = () => call.deadline - REPLY_MS - Date.now();
+  const end = call.deadline - Math.min(REPLY_MS, (call.deadline - Date.now()) / 3);
+  const left = () => end - Date.now();
   while (isAsking(tab) && !tab.closed && left() > 0) await call.race(tab.nextChange(left()));
   if (request?.answer) return request.answer;
   return isAsking(tab) && !tab.closed ? "waiting" : "withdrawn";

@@ -23,7 +23,7 @@ function connection({ link: { state, port }, name }) {
     return ["idle", "Not connected", `No bridge is running on port ${port}. ${remedy}`];
   }
   if (settings.paused) return ["warning", "Connected, paused", "Agents can neither read nor act until you resume."];
-  return ["good", "Connected", `Agents know this browser as “${name}”. Port ${port}.`];
+  return ["good", "Connected", `Agents know this browser as “${name}”.`];
 }
 
 /** @param {number} at */
