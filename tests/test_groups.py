@@ -30,16 +30,17 @@ def test_parallel_opens_make_one_group_a_session_and_none_is_left(world, agent, 
     wait_until(lambda: groups(person) == [])
 
 
-def test_a_group_of_the_persons_own_is_never_joined_or_renamed(agent, person, site):
-    agent.open(site.origin)
+def test_a_group_of_the_persons_own_is_never_joined_or_renamed(world, person, site, cleanup):
+    session = other_session(world, cleanup)
+    moved = session.open(site.origin)
     theirs = person.api("tabs.group", {"tabIds": [person.open(site.origin)]})
     person.api("tabGroups.update", theirs, {"title": "Mine", "color": "red"})
-    person.api("tabs.group", {"tabIds": [agent.tab], "groupId": theirs})
-    agent.open(site.origin, sessionName="Research")
+    person.api("tabs.group", {"tabIds": [moved], "groupId": theirs})
+    tab = session.open(site.origin, sessionName="Research")
     assert groups(person) == [("Mine", "red"), ("Research", "blue")]
-    agent.call("tabs", action="pin")
-    agent.call("tabs", action="unpin")
-    assert group_of(person, agent.tab) not in (-1, theirs)
+    session.call("tabs", action="pin")
+    session.call("tabs", action="unpin")
+    assert group_of(person, tab) not in (-1, theirs)
 
 
 @pytest.mark.selects

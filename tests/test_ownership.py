@@ -51,7 +51,7 @@ def test_another_sessions_tab_is_unlisted_and_refused_on_every_route(world, agen
     codes = {name: agent.fails(name, tabId=tab, **needs.get(name, {})).partition(":")[0] for name in names}
     # What Firefox cannot do at all it refuses before it looks at the tab.
     lacking = {"accessibility", "debugger", "pdf"} if agent.family == "firefox" else set()
-    assert {name for name, code in codes.items() if code != "tab_owned"} <= lacking, codes
+    assert {name for name, code in codes.items() if code != "tab_owned"} <= lacking, str(codes)
     assert "tab_owned" in agent.fails("run", code=f"await cua.getTab('{tab}')")
     assert not site.seen("/hit")
     assert owners(other)[tab] == "you"
