@@ -26,6 +26,13 @@ def test_forty_steps_each_run_once(agent, site, kind):
     assert agent.evaluate("new Promise((done) => setTimeout(() => done(steps), 100))") == 40
 
 
+@pytest.mark.only("chrome")
+@pytest.mark.parametrize("kind", ["timeout", "frame"])
+def test_chrome_without_its_debugger(agent, person, site, kind):
+    person.set(trustedInput=False)
+    test_forty_steps_each_run_once(agent, site, kind)
+
+
 def test_timers_keep_their_order_arguments_and_cancellation(agent, site):
     agent.open(
         site.page("""<script>log = []; const note = (word) => log.push(word);

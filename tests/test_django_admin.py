@@ -43,6 +43,7 @@ def test_log_in_add_with_a_popup_edit_and_delete(agent, admin_url, database):
     agent.call("wait", loadState="load")
     agent.call("fill", selector="#id_title", text="Émile")
     popup = int(re.search(r"new tab (\d+)", agent.call("click", selector="#add_id_author"))[1])
+    agent.call("wait", tabId=popup, selector="#id_name")
     agent.call("fill", tabId=popup, selector="#id_name", text="Rousseau")
     agent.call("click", tabId=popup, name="Save", role="button")
     wait_until(lambda: popup not in tabs())

@@ -58,15 +58,16 @@ def test_html5_drag_to_a_target_out_of_view(agent, site, mode):
     assert agent.evaluate("drops") == ["ace"]
 
 
-@modes
-def test_pointer_drag_with_capture(agent, site, mode):
+@pytest.mark.parametrize("debugger", [True, False])
+def test_pointer_drag_with_capture(agent, person, site, debugger):
+    person.set(trustedInput=debugger)
     agent.open(
         site.page("""<div id=knob style="position:fixed; left:0; top:0; width:40px; height:40px"></div><script>
         moves = 0; knob.onpointerdown = (event) => knob.setPointerCapture(event.pointerId);
         knob.onpointermove = (event) => moves += event.buttons && knob.hasPointerCapture(event.pointerId);
         knob.onpointerup = (event) => end = [event.clientX, event.clientY];</script>""")
     )
-    agent.call("drag", x=20, y=20, toX=300, toY=200, inputMode=mode)
+    agent.call("drag", x=20, y=20, toX=300, toY=200)
     assert agent.evaluate("[end, moves > 3]") == [[300, 200], True]
 
 
