@@ -18,6 +18,9 @@ WAYS = {
     "download attribute and redirect": "<a href=/moved download>Get</a>",
     "post": "<form method=post action=/file><button>Get</button></form>",
     "blob": f'<button id=b hidden onclick="{SAVE}">Get</button><script>{BLOB}</script>',
+}
+ELSEWHERE = {
+    "new tab": "<a href=/file target=_blank>Get</a>",
     "frame": "<iframe name=f></iframe><button onclick=\"f.location = '/file'\">Get</button>",
 }
 
@@ -49,9 +52,10 @@ def test_an_action_names_its_download(agent, files, way):
     check_saved(row)
 
 
-def test_a_download_in_a_new_tab_is_named_in_the_openers_results(agent, files):
+@pytest.mark.parametrize("way", ELSEWHERE)
+def test_a_download_elsewhere_is_named_in_a_later_result(agent, files, way):
     earlier = len(agent.json("downloads"))
-    agent.open(files.page("<a href=/file target=_blank>Get</a>"))
+    agent.open(files.page(ELSEWHERE[way]))
     clicked = agent.call("click", name="Get")
     (row,) = agent.json("downloads", wait=True)[earlier:]
     check_saved(row)
@@ -99,13 +103,18 @@ def test_waiting_for_a_slow_download(agent, site):
     check_saved(agent.json("downloads")[-1])
 
 
-def test_a_broken_download_says_why(agent, site):
-    site.route("/broken", lambda _: attachment(iter([DATA]), "broken.bin", **{"Content-Length": 2 * len(DATA)}))
-    agent.open(site.page("<a href=/broken>Get</a>"))
+def test_a_download_that_fails_says_why(agent, person, site):
+    def endless():
+        yield DATA
+        site.closing.wait()
+
+    url = site.route("/endless", lambda _: attachment(endless(), "endless.bin"))
+    agent.open(site.page("<a href=/endless>Get</a>"))
     agent.call("click", name="Get")
+    (item,) = wait_until(lambda: person.api("downloads.search", {"url": url}))
+    person.api("downloads.cancel", item["id"])
     row = agent.json("downloads", wait=True)[-1]
-    assert (row["url"], row["state"], row["path"]) == (site.origin + "/broken", "interrupted", None)
-    assert row["error"]
+    assert (row["url"], row["state"], row["path"], row["error"]) == (url, "interrupted", None, "USER_CANCELED")
 
 
 def test_a_session_sees_only_its_own(agent, new_agent, person, files):

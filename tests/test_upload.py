@@ -48,7 +48,7 @@ def digest(data):
 
 
 def received(site, count=1):
-    wait_until(lambda: len(site.seen("/got")) >= count, 60)
+    wait_until(lambda: len(site.seen("/got")) >= count)
     return {one.query["name"]: (one.query["type"], digest(one.body)) for one in site.seen("/got")}
 
 

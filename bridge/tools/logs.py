@@ -54,6 +54,7 @@ async def _read(tab: Tab, command: str, args: Row) -> Row:
         # A crashed tab, or one on the browser's error page, still has what was recorded before.
         if error.code not in ("disconnected", "restricted_page"):
             raise
+    tab.acts = False
     return dict(await tab.send(command, args))
 
 

@@ -19,7 +19,7 @@ const URL_CHARS = 2000;
  * @typedef {import("./tabs.js").Tab} Tab
  * @typedef {chrome.downloads.DownloadItem} Item
  * @typedef {{id: number, session: string, url: string}} Download
- * @typedef {{tab: Tab, session: string, url: string, at: number, sources: Set<string>, met: boolean}} Expectation
+ * @typedef {{tab: Tab, session: string, url: string, at: number, sources: Set<string>, metAt: number}} Expectation
  */
 
 /** @type {Expectation[]} */
@@ -48,22 +48,24 @@ export function expectDownload(tab, url, source) {
   const at = Date.now();
   expectations = expectations.filter((one) => at - one.at < EXPECTED_MS);
   const told = expectations.findLast((one) => one.tab === tab && one.url === keyOf(url));
-  if (told && !told.sources.has(source)) {
+  if (told && !told.sources.has(source) && (!told.metAt || at - told.metAt < 2 * SAME_MOMENT_MS)) {
     told.sources.add(source);
     told.at = at;
     return;
   }
-  expectations.push({ tab, session: tab.owner, url: keyOf(url), at, sources: new Set([source]), met: false });
+  expectations.push({ tab, session: tab.owner, url: keyOf(url), at, sources: new Set([source]), metAt: 0 });
   for (const item of strays) if (match(item)) break;
 }
 
 /** @param {Item} item */
 function match(item) {
   const urls = [item.url, item.finalUrl ?? item.url].map(keyOf);
-  const fitting = expectations.filter((one) => !one.met && urls.includes(one.url) && Date.now() - one.at < EXPECTED_MS);
+  const fitting = expectations.filter(
+    (one) => !one.metAt && urls.includes(one.url) && Date.now() - one.at < EXPECTED_MS,
+  );
   if (!fitting.length) return false;
   // A link and the address that it redirects to may each have been expected.
-  for (const url of urls) Object.assign(fitting.find((one) => one.url === url) ?? {}, { met: true });
+  for (const url of urls) Object.assign(fitting.find((one) => one.url === url) ?? {}, { metAt: Date.now() });
   strays.delete(item);
   adopt(item, fitting[0]).catch(console.error);
   return true;
@@ -122,11 +124,11 @@ api.downloads.onCreated.addListener((item) => {
   setTimeout(() => strays.delete(item), SAME_MOMENT_MS);
 });
 
-on("page:download", (url, tab) => {
+/** @param {Tab} tab @param {string} url @param {string} source */
+function awaitDownload(tab, url, source) {
   tab.action?.expected.add("download");
-  expectDownload(tab, url, "link");
-});
-on("cdp:Page.downloadWillBegin", ({ url }, tab) => {
-  if (!expectations.some((one) => one.met && one.url === keyOf(url))) tab.action?.expected.add("download");
-  expectDownload(tab, url, "debugger");
-});
+  expectDownload(tab, url, source);
+}
+
+on("page:download", (url, tab) => awaitDownload(tab, url, "link"));
+on("cdp:Page.downloadWillBegin", ({ url }, tab) => awaitDownload(tab, url, "debugger"));

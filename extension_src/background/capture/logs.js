@@ -34,8 +34,12 @@ class Capture {
   lastRequestId = 0;
   /** @type {Map<string, string>} What has been entered in the tab's secret fields, by field. */ secrets = new Map();
 
+  /** The tab has had no other owner and no break in its recording, so all that the browser has kept is wanted. */
+  isUnbroken = true;
+
   /** @param {string} why */
   noteGap(why) {
+    this.isUnbroken = false;
     this.console.gaps.add(why);
     this.network.gaps.add(why);
   }
@@ -86,6 +90,11 @@ on("claimed", (/** @type {Tab} */ tab) => {
   startCapture(tab, tab.opened && !tab.url ? undefined : late);
 });
 on("restored", (tab) => tab.owner && startCapture(tab, "the extension restarted, so what came before that is missing"));
+on("opening", (/** @type {Tab} */ tab) => {
+  if (tab.url === "about:blank") return;
+  const { console, network } = captureOf(tab);
+  for (const log of [console, network]) log.gaps.add("a page opened this tab, so its first moments may be missing");
+});
 on("released", (tab) => captures.delete(tab));
 on("connected", (tab, frameId) => tab.owner && watchSecrets(tab, frameId));
 on("page:secret", keepSecret);

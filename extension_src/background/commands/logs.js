@@ -5,6 +5,7 @@ import { headerOf, isBinary } from "../capture/network.js";
 import { redactHeaders, redactor } from "../capture/redaction.js";
 import { Failure, ignore } from "../failure.js";
 import { callFrame } from "../frames.js";
+import { checkPage } from "../rules.js";
 
 // The logs must be readable when the page is stuck, which is when they are most wanted.
 const PAGE_ANSWER_MS = 500;
@@ -22,6 +23,7 @@ function briefly(call, work, ms = PAGE_ANSWER_MS) {
 /** Asking the frames also lets the messages that they have already sent arrive first. @param {TabCall} call */
 async function redactorFor(call) {
   const { tab } = call;
+  if (!tab.owner) checkPage(tab.url);
   const frames = new Set([0, ...tab.links.keys()]);
   const asked = [...frames].map(async (frameId) => {
     for (const secret of await callFrame(call, frameId, "enteredSecrets", {}, { refs: false })) keepSecret(secret, tab);

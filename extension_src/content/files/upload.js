@@ -63,6 +63,18 @@ function setInputFiles(input, transfer, call) {
   return "input";
 }
 
+/** Firefox hides what a content script puts in a DataTransfer, so the page's hooks make one. @param {DataTransfer} ours */
+function transferForPage(ours) {
+  let transfer = ours;
+  const take = (/** @type {Event} */ event) => {
+    transfer = /** @type {DragEvent} */ (event).dataTransfer ?? ours;
+  };
+  addEventListener("browser-bridge-transfer", take, true);
+  if (config.hooks) tellPage("makeTransfer", [...ours.files]);
+  removeEventListener("browser-bridge-transfer", take, true);
+  return transfer;
+}
+
 /**
  * Many pages cancel every drag at the body or above, only so that a missed drop does not open the file.
  * @param {Element} zone @param {DataTransfer} transfer @param {boolean} anywhere Such a page counts as taking them.
@@ -72,11 +84,11 @@ function dropFiles(zone, transfer, anywhere, call) {
   const { x, y } = bringIntoView(zone);
   const inner = deepElementFromPoint(x, y);
   const hit = inner && inputPath(inner).includes(zone) ? inner : zone;
-  const fire = (/** @type {string} */ type) => !hit.dispatchEvent(fileDragEvent(type, mouseInit({ x, y }), transfer));
-  const outermost = inputPath(hit).findLast((element) => !element.matches("html, body"));
+  const init = { ...mouseInit({ x, y }), dataTransfer: transferForPage(transfer) };
+  const fire = (/** @type {string} */ type) => !hit.dispatchEvent(new DragEvent(type, init));
   let wantedHere = false;
   const listening = new AbortController();
-  for (const element of inputPath(hit).filter((one) => inputPath(one).includes(outermost ?? hit))) {
+  for (const element of inputPath(hit).filter((one) => !one.matches("html, body"))) {
     const judge = (/** @type {Event} */ event) => {
       wantedHere = event.defaultPrevented;
     };
@@ -126,8 +138,3 @@ operations.giveFiles = async ({ target, files, upload, lastResort }, call) => {
   const cause = `${describe(element)} was clicked, but it opened no file chooser and takes no dropped files`;
   throw new Failure("invalid_argument", `${cause}. Find the file input with \`dom\`, selector input[type=file].`);
 };
-
-/** @param {string} type @param {MouseEventInit} init @param {DataTransfer} dataTransfer */
-function fileDragEvent(type, init, dataTransfer) {
-  return new DragEvent(type, { ...init, dataTransfer });
-}

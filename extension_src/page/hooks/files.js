@@ -53,3 +53,9 @@ replace(
       if (uncaught) applyFunction(native, this, []);
     },
 );
+
+on("makeTransfer", (/** @type {File[]} */ files) => {
+  const dataTransfer = new DataTransfer();
+  for (const file of files) dataTransfer.items.add(file);
+  dispatchOnWindow(new DragEvent("browser-bridge-transfer", { dataTransfer }));
+});

@@ -104,7 +104,8 @@ const text = (value) => ({ type: "string", value });
 
 export function followConsole() {
   on("attached", (tab, sessionId) => {
-    if (!sessionId) attachments.set(tab, { since: Date.now(), origins: new Map() });
+    const since = captureOf(tab).isUnbroken ? 0 : Date.now();
+    if (!sessionId) attachments.set(tab, { since, origins: new Map() });
     return cdp(tab, "Log.enable", {}, sessionId).catch(ignore);
   });
   on("cdp:Runtime.executionContextCreated", ({ context }, tab, sessionId) => {
@@ -145,7 +146,7 @@ export function followConsole() {
 
   // The browser's own remarks, such as why CORS or a CSP stopped something. Failed loads are in `network`.
   on("cdp:Log.entryAdded", ({ entry }, tab, sessionId) => {
-    if (["network", "recommendation", "violation"].includes(entry.source)) return;
+    if (entry.source === "network" || (entry.level === "verbose" && entry.source !== "worker")) return;
     const about = { level: LEVELS[entry.level], timestamp: entry.timestamp, place: entry };
     record(tab, sessionId, [text(entry.text)], about);
   });

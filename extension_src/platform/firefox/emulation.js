@@ -1,7 +1,7 @@
 // The user agent and being offline, for one tab's requests. page/hooks/emulation.js tells its scripts the same.
 
 import { on } from "../../background/events.js";
-import { callFrame, shareConfig } from "../../background/frames.js";
+import { callFrame, equip, shareConfig } from "../../background/frames.js";
 import { firefox } from "./api.js";
 
 /** @typedef {import("../../background/tabs.js").Tab} Tab */
@@ -38,6 +38,7 @@ export async function emulate(call, emulation) {
   const { tab } = call;
   tab.memo.emulation = emulation;
   apply(tab);
+  await call.race(equip(tab));
   shareConfig(tab);
   const told = [...tab.links.keys()].map((frameId) => callFrame(call, frameId, "shareEmulation", {}, { refs: false }));
   await Promise.allSettled(told);
