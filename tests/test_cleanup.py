@@ -21,7 +21,9 @@ def survivors(person, at):
 
 def test_only_unmarked_tabs_that_we_opened_and_that_are_still_in_the_group_close(world, person, site, cleanup):
     session = other_session(world, cleanup)
-    url = site.page("<button onclick=\"onbeforeunload = event => event.preventDefault(); window.open('/child')\">Go</button>")
+    url = site.page(
+        "<button onclick=\"onbeforeunload = event => event.preventDefault(); window.open('/child')\">Go</button>"
+    )
     plain, pinned, handoff, deliverable, moved = (session.open(url) for _ in range(5))
     before = tab_ids(person)
     session.call("click", tabId=plain, name="Go")

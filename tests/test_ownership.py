@@ -177,7 +177,11 @@ def test_when_a_session_is_over(traits, idle_minutes, over):
 
 def end_worker(person):
     before = person.connections
-    (worker,) = [one for one in person.api("debugger.getTargets") if one["url"].endswith("/background.js") and one["url"].startswith(person.api("runtime.getURL", ""))]
+    (worker,) = [
+        one
+        for one in person.api("debugger.getTargets")
+        if one["url"].endswith("/background.js") and one["url"].startswith(person.api("runtime.getURL", ""))
+    ]
     person.api("debugger.attach", {"targetId": worker["id"]}, "1.3")
     close = [{"targetId": worker["id"]}, "Target.closeTarget", {"targetId": worker["id"]}]
     person.start("platform/api", "api", "debugger", "sendCommand", close)

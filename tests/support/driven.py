@@ -29,6 +29,7 @@ class Driven:
         flags = [f"--load-extension={self._build}", LOOPBACK_ONLY, "--disable-gpu", *QUIET_CHROME_FLAGS]
         for flag in flags + ["--no-sandbox"] * (os.geteuid() == 0):
             options.add_argument(flag)
+        options.add_experimental_option("enableExtensionTargets", True)
         return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"), env=self._env))
 
     def _firefox(self):
@@ -57,9 +58,16 @@ class Driven:
         self.driver.get(f"{wait_until(self._origin)}/popup/popup.html")
         wait_until(lambda: self.text("#status"))
 
+    def _windows(self):
+        if self.family == "firefox":
+            return self.driver.window_handles
+        # With extension targets, chromedriver's own list also holds workers.
+        targets = self.driver.execute_cdp_cmd("Target.getTargets", {})["targetInfos"]
+        return [one["targetId"] for one in targets if one["type"] == "page"]
+
     def switch_to(self, title):
         def found():
-            for handle in self.driver.window_handles:
+            for handle in self._windows():
                 self.driver.switch_to.window(handle)
                 if self.driver.title == title:
                     return True
