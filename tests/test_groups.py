@@ -52,6 +52,7 @@ def test_a_window_is_made_only_when_there_is_no_normal_one(world, agent, person,
     agent.call("close")
 
     person.api("windows.remove", normal["id"])
+    wait_until(lambda: len(person.api("windows.getAll")) == 1)
     calls = [agent.start("open", url=site.origin) for _ in range(2)]
     tabs = {int(text_of(call.result()).split()[1]) for call in calls}
     (made,) = [window for window in person.api("windows.getAll", {"populate": True}) if window["type"] == "normal"]

@@ -12,7 +12,7 @@ from tests.support.sharing import COUNTER, calls_running, group_of, other_sessio
 from tests.support.waiting import wait_until
 
 MINUTE_MS = 60_000
-HOOKED = "() => !dispatchEvent(new Event('browser-bridge-hooked', {cancelable: true}))"
+HOOKED = "!dispatchEvent(new Event('browser-bridge-hooked', {cancelable: true}))"
 
 
 def age(person, tab, minutes):
@@ -109,7 +109,7 @@ def test_a_released_tab_is_only_leased_by_the_next_session(world, agent, person,
 
 
 def test_release_takes_off_the_debugger_hooks_and_emulation(world, person, site, cleanup):
-    report = "fetch('/state?' + new URLSearchParams({agent: navigator.userAgent, hooked: (%s)()}))" % HOOKED
+    report = f"fetch('/state?hooked=' + {HOOKED})"
     session = other_session(world, cleanup)
     tab = session.open(site.page(f"<script>onhashchange = () => {report}</script>"))
     session.call("emulate", userAgent="Emulated")

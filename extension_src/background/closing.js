@@ -1,5 +1,6 @@
 import { api } from "../platform/api.js";
 import { fire } from "./events.js";
+import { ignore } from "./failure.js";
 import { leaveGroup } from "./groups.js";
 
 const SILENCE_MS = 500;
@@ -16,5 +17,7 @@ export async function closeQuietly(tab) {
   ]);
   if (!answered && !tab.dialog) await fire("stuck", tab);
   await leaveGroup(tab);
-  await api.tabs.remove(tab.id);
+  // A released tab has no content script to silence it. Discarding asks the page nothing, but may change the tab's id.
+  const discarded = tab.owner ? undefined : await api.tabs.discard(tab.id).catch(ignore);
+  await api.tabs.remove(discarded?.id ?? tab.id);
 }
