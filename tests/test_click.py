@@ -240,3 +240,16 @@ def test_every_click_after_a_navigation_or_a_scroll_arrives_once(agent, site, co
         agent.call("click", name="inner" if number % 5 == 0 else "top")
     wait_until(lambda: len(site.seen("/hit")) + len(site.other.seen("/hit")) >= count)
     assert (len(site.seen("/hit")), len(site.other.seen("/hit"))) == (count * 4 // 5, count // 5)
+
+
+def test_a_click_that_failed_leaves_later_input_alone(agent, site):
+    site.other.route("/sent", "Sent")
+    frame = site.other.page("<form action=/sent><input name=q aria-label=Query><button>Send</button></form>")
+    agent.open(
+        site.page(f"<iframe src='{frame}'></iframe><div id=veil style='position:fixed;inset:0'>Veil</div>"),
+        waitUntil="load",
+    )
+    assert agent.fails("click", name="Send").startswith("covered:")
+    agent.evaluate("veil.remove()")
+    agent.call("type", name="Query", text="a", pressEnter=True)
+    assert [request.query for request in wait_until(lambda: site.other.seen("/sent"))] == [{"q": "a"}]

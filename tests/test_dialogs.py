@@ -103,3 +103,12 @@ def test_dialogs_are_native_again_after_release(agent, site, person):
     agent.open(site.page("<script>setInterval(() => document.title = confirm.name + fetch.name, 50)</script>"))
     agent.call("tabs", action="release")
     wait_until(lambda: person.api("tabs.get", agent.tab)["title"] == "confirmfetch")
+
+
+@pytest.mark.only("chrome")
+def test_a_form_that_a_dialog_interrupts_is_not_called_filled(agent, site):
+    agent.open(site.page("<input id=a onblur='this.onblur = null; alert(1)'><input id=b>"))
+    fields = [{"selector": "#a", "value": "1"}, {"selector": "#b", "value": "2"}]
+    assert agent.fails("fill_form", fields=fields).startswith("dialog_open:")
+    agent.call("dialog", action="dismiss")
+    assert agent.evaluate("b.value") == ""

@@ -145,3 +145,32 @@ def test_bad_arguments_open_nothing(agent, person):
     assert "exactly one" in agent.fails("navigate")
     agent.call("close")
     assert agent.fails("snapshot").startswith("no_tab:")
+
+
+def test_back_may_move_only_a_frame(agent, site):
+    first = site.page(f"<a href='{site.page('<p>Step two')}'>Step one</a>")
+    agent.open(site.page(f"<iframe src='{first}'></iframe>"), waitUntil="load")
+    assert "Step two" in agent.call("click", name="Step one")
+    assert "Step one" in agent.call("navigate", action="back")
+
+
+def test_a_service_workers_status_is_reported(agent, site):
+    site.page(
+        "onfetch = (event) => event.respondWith(new Response('Offline', {status: 503}))",
+        path="/w.js",
+        type="text/javascript",
+    )
+    agent.open(site.page("<p>Home"))
+    active = "(await navigator.serviceWorker.ready).active.state"
+    agent.evaluate("void await navigator.serviceWorker.register('/w.js')")
+    wait_until(lambda: agent.evaluate(active) == "activated")
+    assert "(HTTP 503)" in agent.call("navigate", url=f"{site.origin}/anything")
+
+
+def test_typing_stops_when_the_page_goes(agent, site):
+    elsewhere = site.page("<input autofocus>")
+    agent.open(site.page(f"<input oninput=\"location = '{elsewhere}'\">"))
+    text = agent.result("type", selector="input", text="secret", delayMs=1500).content[0].text
+    assert "typing stopped" in text
+    agent.call("wait", url=elsewhere)
+    assert agent.evaluate("document.querySelector('input').value") == ""

@@ -15,6 +15,8 @@ const EXPECTED_MS = 1000;
 export class Action {
   /** The page has confirmed that input reached the target. */
   arrived = false;
+  /** A press is on its way to the page, so the guards must stay up even if the call is over. */
+  pressing = false;
   /** @type {Set<number>} The frames that watch for changes. */
   frames = new Set();
   /** @type {Set<string>} */
@@ -30,6 +32,11 @@ export class Action {
     this.quiet = quiet;
     this.navigationsBefore = new Map(call.tab.navigations);
     this.noticesBefore = new Set(call.tab.notices);
+  }
+
+  /** What arrived so far was only a step, so a dialog or a navigation from here on leaves the action unfinished. */
+  nextStep() {
+    this.arrived = false;
   }
 
   get mayHaveActed() {
@@ -84,7 +91,10 @@ export async function perform(call, { quiet = false, resume = false }, body) {
 /** @param {Action} action @param {Tab} tab */
 function end(action, tab) {
   if (tab.action === action) tab.action = undefined;
-  for (const frameId of action.frames) tab.links.get(frameId)?.post({ endAction: action.id });
+  for (const frameId of action.frames) {
+    if (!action.pressing) tab.links.get(frameId)?.post({ endGuard: action.id });
+    tab.links.get(frameId)?.post({ endAction: action.id });
+  }
 }
 
 /** @param {unknown} error */
@@ -207,6 +217,11 @@ export function noteRequest(tab, key, pending) {
 on("page:request", (/** @type {{id: number, pending: boolean}} */ { id, pending }, tab, frameId) =>
   noteRequest(tab, `${frameId}:${id}`, pending),
 );
+
+// A document that goes away never reports the end of its requests.
+on("unlinked", (/** @type {Tab} */ tab, /** @type {number} */ frameId) => {
+  for (const key of tab.requests) if (key.startsWith(`${frameId}:`)) noteRequest(tab, key, false);
+});
 
 on("page:began", (/** @type {number} */ id, /** @type {Tab} */ tab, /** @type {number} */ frameId) => {
   const { action } = tab;

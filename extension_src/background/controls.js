@@ -85,7 +85,10 @@ export async function chooseOptions(call, target, choice, mode) {
 async function revealOption(call, control, option, mode) {
   const { frameId } = control;
   /** @type {(ms: number, patientMs?: number) => Promise<any>} */
-  const look = (ms, patientMs) => callFrame(call, frameId, "findOption", { ...option, ms, patientMs });
+  const look = (ms, patientMs) => {
+    call.action?.nextStep();
+    return callFrame(call, frameId, "findOption", { ...option, ms, patientMs });
+  };
   let found = await look(0);
   const opens = found.option === undefined && !found.open;
   if (opens) {

@@ -48,11 +48,11 @@ export async function answerDialog(tab, dialog, accept, text) {
 
 on("cdp:Page.javascriptDialogOpening", ({ type, message, defaultPrompt = "" }, /** @type {Tab} */ tab) => {
   const dialog = { type, message: message.slice(0, MESSAGE_CHARS), defaultText: defaultPrompt };
-  const { nextDialog, dialogPolicy } = pageConfig(tab);
+  const { nextDialog, dialogPolicy, attended } = pageConfig(tab);
   const { policy, text } = nextDialog ?? dialogPolicy;
   if (type === "beforeunload" && tab.calls.size) expectSelectionTheft(tab);
-  // In a tab that is only being read, the dialog is the user's to answer.
-  if (tab.owner && policy !== "ask") {
+  // In a tab that is only being read, or that they were asked into, the dialog is the user's to answer.
+  if (tab.owner && !attended && policy !== "ask") {
     if (nextDialog) presetAnswer(tab, "nextDialog");
     return answerDialog(tab, dialog, policy === "accept", text).catch(ignore);
   }

@@ -12,6 +12,7 @@ const listeners = new Map();
  * - `stuck (tab)`: it is about to be closed, and its page does not answer; awaited.
  * - `idle (tab)`: no command for a minute.
  * - `committed (tab, frameId, url)`: a frame has a new document. `connected (tab, frameId)`: its content script runs.
+ * - `unlinked (tab, frameId)`: it no longer does.
  * - `page:<event> (data, tab, frameId)`: from a content script's `emit`; what a listener returns answers `ask`.
  * - `attached (tab, sessionId)` (awaited), `detached (tab)`, `cdp:<method> (params, tab, sessionId)`: Chrome's debugger.
  * @param {string} event @param {(...args: any[]) => unknown} listener

@@ -4,9 +4,10 @@ import { api } from "../platform/api.js";
 import { platform } from "../platform/index.js";
 import { fire, on } from "./events.js";
 import { Failure, ignore, messageOf, quote } from "./failure.js";
+import { isAsking } from "./human.js";
 import { checkAncestors, checkFrame, checkPage, unreadablePage } from "./rules.js";
 import { settings } from "./settings.js";
-import { saveTabs, tabInUse } from "./tabs.js";
+import { knownTabs, saveTabs, tabInUse } from "./tabs.js";
 
 // The page gives up this much sooner than the background, so that its more exact error is the one seen.
 const MARGIN_MS = 30;
@@ -58,7 +59,11 @@ export class FrameLink {
   }
 
   close() {
-    if (this.tab.links.get(this.frameId) === this) this.tab.links.delete(this.frameId);
+    const { tab, frameId } = this;
+    if (tab.links.get(frameId) === this) {
+      tab.links.delete(frameId);
+      fire("unlinked", tab, frameId);
+    }
     this.port.disconnect();
     for (const { reject } of this.#pending.values()) reject(leftPage());
     this.#pending.clear();
@@ -81,7 +86,7 @@ export function tabCrashed() {
   return new Failure("disconnected", "the tab has crashed. Use `navigate` to reload it, or close it.");
 }
 
-function leftPage() {
+export function leftPage() {
   const failure = new Failure(
     "disconnected",
     "the page navigated during the call. Take a snapshot to see where it is.",
@@ -100,6 +105,7 @@ export function pageConfig(tab) {
     cursor: settings.cursor,
     opener: tab.memo.opener,
     hooks: needsHooks(tab),
+    attended: isAsking(tab),
     emulation: tab.memo.emulation,
     dialogPolicy: tab.memo.dialogPolicy ?? { policy: settings.dialogPolicy, text: settings.promptText || undefined },
     nextDialog: tab.memo.nextDialog,
@@ -230,6 +236,7 @@ export async function callFrame(call, frameId, operation, args = {}, { refs = tr
     call: { id: call.id, session: call.session, deadline, patience: Math.min(call.patience, deadline) },
     refs: refs ? { next: tab.nextRef, confirmed: link.confirmedRefs } : undefined,
     action: call.action?.describe(),
+    sentAt: Date.now(),
   });
   const answer = await call.race(request).catch((error) => {
     // A dialog only delays the operation; anything else withdraws it.
@@ -270,6 +277,7 @@ async function pairFrames(nonce, tab, parentId) {
 on("page:waiting", ({ id, code, message }, /** @type {Tab} */ tab) => {
   for (const call of tab.calls) if (call.id === id) call.obstacle = code && new Failure(code, message);
 });
+on("asking", () => knownTabs().forEach(shareConfig));
 on("page:pairFrames", pairFrames);
 on("page:sleep", (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms)));
 

@@ -2,7 +2,7 @@
 
 import { platform } from "../platform/index.js";
 import { Failure } from "./failure.js";
-import { callFrame, framesOf } from "./frames.js";
+import { callFrame, framesOf, leftPage } from "./frames.js";
 import { callTarget } from "./targets.js";
 
 /** @type {Record<string, number>} */
@@ -36,16 +36,21 @@ export async function sendKeys(call, target, strokes, { mode, text = false, clea
   const trusted = mode === "trusted" && strokes.length > 0;
   const expectsText = text && strokes.some((stroke) => stroke.text.trim());
   let { frameId } = await callTarget(call, target ?? { focused: true }, "prepareKeys", { text, clear, trusted });
+  let link = call.tab.links.get(frameId);
   let after = {};
   for (const [index, stroke] of strokes.entries()) {
     const progress = { stroke, expectsText, last: index === strokes.length - 1 };
     try {
       if (index && delayMs) await call.sleep(delayMs);
+      // The rest of the text, perhaps a password, must not go to another document.
+      if (call.tab.links.get(frameId) !== link) throw leftPage();
       if (trusted) await sendTrusted(call, "Input.dispatchKeyEvent", keyEvents(stroke));
+      if (call.tab.links.get(frameId) !== link) throw leftPage();
       const result = await callFrame(call, frameId, trusted ? "confirmKey" : "pressDomKey", progress);
       if (result.tabTo !== undefined) await tabAcrossFrames(call, frameId, result.tabTo, stroke.held.length > 0);
       if (result.refocus && !progress.last) {
         ({ frameId } = await callTarget(call, { focused: true }, "prepareKeys", { text, trusted }));
+        link = call.tab.links.get(frameId);
       }
       after = result;
     } catch (error) {

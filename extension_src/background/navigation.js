@@ -2,7 +2,7 @@
 
 import { api } from "../platform/api.js";
 import { fire } from "./events.js";
-import { Failure, failedWith, quote } from "./failure.js";
+import { Failure, failedWith, ignore, quote } from "./failure.js";
 import { callFrame } from "./frames.js";
 import { checkFrame, isConcealed } from "./rules.js";
 import { tabInUse } from "./tabs.js";
@@ -209,6 +209,12 @@ export async function finishNavigation(call, frameId, state) {
       await untilLoadState(call, state, navigation.frameId);
     } finally {
       navigation.reported = true;
+    }
+    // webRequest does not see what a service worker answers.
+    if (navigation.status === undefined && latest() === navigation) {
+      const asked = callFrame(call, navigation.frameId, "responseStatus", {}, { refs: false });
+      navigation.status = (await asked.catch(ignore)) || undefined;
+      if (navigation.frameId === 0) announce(tab, navigation);
     }
     // The page may have sent itself on while it loaded.
     if (latest() === navigation || latest().state === "sameDocument") return navigation;

@@ -122,7 +122,8 @@ async function moveTo(call, spot, modifiers) {
 /** @param {TabCall} call @param {Aim} spot @param {Required<Press>} press */
 async function pressAt(call, { topPoint, frames }, { button, clickCount, modifiers }) {
   call.check();
-  call.sent = true;
+  const action = /** @type {import("./action.js").Action} */ (call.action);
+  call.sent = action.pressing = true;
   // Sent without waiting for each they keep their order, and the move need not wait for a frame.
   const events = [sendMouse(call, "mouseMoved", topPoint, modifiers)];
   for (let count = 1; count <= clickCount; count++) {
@@ -134,6 +135,7 @@ async function pressAt(call, { topPoint, frames }, { button, clickCount, modifie
   }
   // The guards stay up until the events are through, however late: a click that timed out must not land afterwards.
   const delivered = Promise.allSettled(events).then(() => {
+    action.pressing = false;
     for (const frameId of frames) call.tab.links.get(frameId)?.post({ endGuard: call.id });
   }, ignore);
   try {
@@ -141,7 +143,7 @@ async function pressAt(call, { topPoint, frames }, { button, clickCount, modifie
   } catch (error) {
     if (call.failure) for (const frameId of frames) call.tab.links.get(frameId)?.post({ cancel: call.id });
     // The page's confirmation and the dialog that the click raised come by different routes.
-    else await call.until(() => call.action?.arrived, 100);
+    else await call.until(() => action.arrived, 100);
     throw error;
   }
 }

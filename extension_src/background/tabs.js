@@ -231,7 +231,10 @@ export async function release(tab, by) {
   }
   const undone = fire("released", tab);
   Object.assign(tab, { owner: undefined, opened: false, inUse: false });
-  Object.assign(tab, { dialog: undefined, action: undefined, memo: {}, notices: [] });
+  Object.assign(tab, { dialog: undefined, action: undefined, memo: {}, notices: [], crashed: false });
+  // Nothing follows the tab from here on, so what was pending would stay so.
+  tab.navigations.clear();
+  tab.requests.clear();
   tab.changed();
   fire("changed");
   await Promise.all([undone, saveTabs()]);

@@ -20,6 +20,7 @@ const FRAME_ANSWER_MS = 1000;
  * @returns {Promise<any>} The operation's result, with `frameId`.
  */
 export async function callTarget(call, target, operation, args = {}, options = {}) {
+  call.action?.nextStep();
   let here = target;
   for (;;) {
     const frameId = here.frameId ?? 0;

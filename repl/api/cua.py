@@ -87,6 +87,9 @@ class Cua:
             rows = _showing(rows, url)
         else:
             rows = [row for row in rows if row.get("current")]
+        if not rows and str(id).isdecimal():
+            # Another session's tab is not listed, so naming it is what tells `tab_owned` from `no_tab`.
+            await self._link.json("tabs", {"action": "frames", "browser": browser, "tabId": int(str(id))})
         if not rows:
             raise BridgeError("no_tab", "no tab matches. List the tabs and pass an id.")
         if len(rows) > 1:

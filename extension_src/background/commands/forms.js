@@ -42,13 +42,13 @@ async function fillForm(call, { fields, submit }, mode) {
   if (failure) {
     const summary = `${fields.length - filled.length} of ${fields.length} fields failed${submit ? ", so the form was not submitted" : ""}`;
     // `perform` takes a dialog for the effect of an action that has arrived, but this one is incomplete.
-    if (call.action) call.action.arrived = false;
+    call.action?.nextStep();
     throw new Failure(failure.code, [`${summary}. Mend those.`, ...lines].join("\n"));
   }
   // A note, as an outcome would be lost with the page that submitting replaces.
   call.tab.note(lines.join("\n"));
   if (!submit) return;
-  if (call.action) call.action.arrived = false;
+  call.action?.nextStep();
   await submitForm(call, filled, mode);
 }
 

@@ -45,6 +45,7 @@ async function navigate(call, { url, action, waitUntil }) {
   const noticed = (/** @type {(notice: any) => boolean} */ test) =>
     tab.notices.some((notice) => !noticesBefore.has(notice) && test(notice));
   tab.navigations.delete(0);
+  const framesBefore = new Map(tab.navigations);
   // If a beforeunload dialog stops this, answering it carries on from here.
   tab.action = new Action(call, false);
   call.sent = true;
@@ -60,7 +61,10 @@ async function navigate(call, { url, action, waitUntil }) {
     return navigation && (navigation.url !== "about:blank" || href === undefined || href === "about:blank");
   };
   if (!(await call.until(() => started() || refused(), href === undefined ? START_MS : undefined))) {
-    throw action === "reload" ? call.timedOut() : nowhere(action);
+    if (action === "reload") throw call.timedOut();
+    if ([...tab.navigations].every(([frameId, latest]) => latest === framesBefore.get(frameId))) throw nowhere(action);
+    tab.note("the page stayed, and a frame in it navigated");
+    return true;
   }
   const navigation = started() ? await finishNavigation(call, 0, waitUntil ?? undefined) : undefined;
   if (navigation?.state === "download") await call.until(() => noticed(({ kind }) => kind === "download"), DOWNLOAD_MS);

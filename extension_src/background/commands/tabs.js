@@ -3,7 +3,7 @@ import { checkAccess } from "../access.js";
 import { closeQuietly } from "../closing.js";
 import { runningCalls } from "../dispatch.js";
 import { Failure, ignore } from "../failure.js";
-import { framesOf } from "../frames.js";
+import { callFrame, framesOf } from "../frames.js";
 import { addToGroup, forgetSession } from "../groups.js";
 import { holdAction } from "../human.js";
 import { openForPage, openTab } from "../opening.js";
@@ -119,6 +119,11 @@ export const commands = {
   },
 
   async closeTab(_args, call) {
+    // In a user's tab there is no content script yet to keep beforeunload quiet.
+    if (!call.tab.links.has(0) && !call.tab.discarded) {
+      await Promise.race([callFrame(call, 0, "silenceUnload", {}, { refs: false }).catch(ignore), call.sleep(1000)]);
+    }
+    call.check();
     call.sent = true;
     // Its own end must not abort this call.
     call.tab.calls.delete(call);

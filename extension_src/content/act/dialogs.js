@@ -14,7 +14,7 @@ function decideDialog(type, message) {
 }
 
 hookHandlers.dialog = ({ type, message }) =>
-  ["alert", "confirm", "prompt"].includes(type) ? decideDialog(type, message) : undefined;
+  !config.attended && ["alert", "confirm", "prompt"].includes(type) ? decideDialog(type, message) : undefined;
 
 let unloadSilenced = false;
 

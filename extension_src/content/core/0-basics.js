@@ -7,6 +7,8 @@ const operations = {};
 const config = {
   cursor: true,
   hooks: false,
+  /** The person has been asked to take over, so dialogs are theirs. */
+  attended: false,
   /** @type {{userAgent?: string, latitude?: number, longitude?: number, offline?: boolean} | undefined} */
   emulation: undefined,
   /** @type {{name: string, origin: string} | undefined} Set in a tab that stands in for a popup. */ opener: undefined,

@@ -25,5 +25,8 @@ operations.reachLoadState = async ({ state, lenient }, call) => {
   );
 };
 
+operations.responseStatus = () =>
+  /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0])
+    ?.responseStatus;
 operations.stopLoading = () => window.stop();
 operations.traverseHistory = ({ delta }) => history.go(delta);

@@ -1,5 +1,7 @@
 // The port to the background: operations come in, answers and events go out.
 
+const STALE_MESSAGE_MS = 50;
+
 /** @type {chrome.runtime.Port | undefined} */
 let backgroundPort;
 /** @type {Map<number, (value: any) => void>} */
@@ -81,11 +83,13 @@ function configure(values) {
 }
 
 /** @param {any} message */
-async function runOperation({ id, operation, args = {}, call: details, action, refs }) {
+async function runOperation({ id, operation, args = {}, call: details, action, refs, sentAt }) {
   const call = new PageCall(details, action);
   /** @type {Record<string, unknown>} */
   const answer = { id };
   try {
+    // A busy page gets to its messages late. One round trip lets a cancellation that is queued behind this one in.
+    if (call.action && Date.now() - sentAt > STALE_MESSAGE_MS) await sleep(0);
     call.check();
     checkNotPdfViewer();
     keepPageMoving(call.deadline);

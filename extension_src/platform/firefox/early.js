@@ -2,7 +2,6 @@
 // native dialog, and keeps no console log for us. A registered script is the only thing that is early enough.
 
 import { on } from "../../background/events.js";
-import { ignore } from "../../background/failure.js";
 import { needsHooks, pageConfig } from "../../background/frames.js";
 import { isConcealed } from "../../background/rules.js";
 import { firefox } from "./api.js";
@@ -29,6 +28,18 @@ async function register(tab, { url, frameId, statusCode }) {
     runAt: /** @type {const} */ ("document_start"),
   };
   const config = `globalThis.browserBridgeScope.configure(${JSON.stringify(pageConfig(tab))})`;
+  // Two tabs that load one URL together would get each other's config, so one with its own goes alone.
+  const { dialogPolicy, nextDialog, emulation, opener } = tab.memo;
+  const mode = dialogPolicy || nextDialog || emulation || opener ? "exclusive" : "shared";
+  /** @type {() => void} */
+  const unlock = await new Promise((granted) => {
+    navigator.locks.request(
+      `early ${where.includeGlobs[0]}`,
+      { mode },
+      () => new Promise((done) => granted(() => done(0))),
+    );
+  });
+  setTimeout(unlock, UNUSED_MS);
   const scripts = await Promise.all([
     firefox.contentScripts.register({ ...where, js: [{ file: "/content.js" }, { code: config }] }),
     firefox.contentScripts.register({ ...where, js: [{ file: "/hooks.js" }], world: "MAIN" }),
@@ -37,7 +48,7 @@ async function register(tab, { url, frameId, statusCode }) {
   const withdraw = () => {
     clearTimeout(timer);
     withdrawals.delete(key);
-    for (const script of scripts) script.unregister().catch(ignore);
+    Promise.allSettled(scripts.map((script) => script.unregister())).then(unlock);
   };
   const timer = setTimeout(withdraw, UNUSED_MS);
   withdrawals.get(key)?.();
