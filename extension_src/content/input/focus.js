@@ -174,7 +174,8 @@ function tabOrder(from) {
  */
 function isTabStop(element, from) {
   if (!takesFocus(element) || Number(element.getAttribute("tabindex")) < 0) return false;
-  if (!element.checkVisibility({ visibilityProperty: true })) return false;
+  // The option's older name, which Chrome 120 needs.
+  if (!element.checkVisibility({ checkVisibilityCSS: true })) return false;
   if (!(element instanceof HTMLInputElement && element.type === "radio")) return true;
   const group = radioGroupOf(element);
   return !group.some((radio) => radio === from) && (element.checked || !group.some((radio) => radio.checked));

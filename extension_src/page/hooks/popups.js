@@ -8,6 +8,11 @@ const OWN_WINDOW = "browser-bridge-own-window";
 /** @type {Map<string, {window: any, state: {name: string, closed: boolean}}>} by the id that this side gave it */
 const standIns = new Map();
 
+/** Chrome has `URL.parse` only from 126. @param {string} address @param {string} [base] */
+function parsedAddress(address, base) {
+  return URL.canParse(address, base) ? new URL(address, base) : undefined;
+}
+
 /**
  * @param {string} to
  * @param {object} message
@@ -60,7 +65,7 @@ function createStandIn(id, { name, href, sameOrigin, load }) {
   const place = { assign: go, replace: go, reload: () => remote.location.reload(), toString: () => href };
   Object.defineProperty(place, "href", { get: () => href, set: go });
   for (const part of /** @type {const} */ (["origin", "protocol", "host", "hostname", "pathname", "search", "hash"])) {
-    Object.defineProperty(place, part, { get: () => URL.parse(href)?.[part] });
+    Object.defineProperty(place, part, { get: () => parsedAddress(href)?.[part] });
   }
   const state = {
     name,
@@ -106,7 +111,7 @@ function namesExistingWindow(name) {
 replace(window, "open", (native) => (/** @type {any[]} */ ...args) => {
   const [url, target, features] = [0, 1, 2].map((index) => String(args[index] ?? ""));
   const name = target.toLowerCase() === "_blank" ? "" : target;
-  const href = url ? URL.parse(url, document.baseURI)?.href : "about:blank";
+  const href = url ? parsedAddress(url, document.baseURI)?.href : "about:blank";
   const blank = href === "about:blank";
   if (!href || namesExistingWindow(name) || navigator.userActivation.isActive) return native(...args);
   const reused = name && [...standIns.values()].find(({ state }) => state.name === name && !state.closed);

@@ -90,7 +90,7 @@ function briefly(work) {
 }
 
 /** @param {Tab} tab @param {string} [sessionId] Of a frame in another process. */
-function setUp(tab, sessionId) {
+async function setUp(tab, sessionId) {
   // Flat sessions came with Chrome 125; before it, frames in other processes are reached without the debugger.
   const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
   return Promise.all([
