@@ -138,5 +138,10 @@ function focusForKeys(element) {
  */
 function selectedRange(element) {
   const root = element.getRootNode();
-  return getSelection()?.getComposedRanges({ shadowRoots: root instanceof ShadowRoot ? [root] : [] })[0];
+  const shadowRoots = root instanceof ShadowRoot ? [root] : [];
+  if ("getComposedRanges" in (getSelection() ?? {})) return getSelection()?.getComposedRanges({ shadowRoots })[0];
+  // Before Chrome 137 a shadow root has a selection of its own; before Firefox 142 the document's reaches into it.
+  /** @type {Selection | null} */
+  const selection = /** @type {any} */ (root).getSelection?.() ?? getSelection();
+  return selection?.rangeCount ? new StaticRange(selection.getRangeAt(0)) : undefined;
 }

@@ -18,7 +18,7 @@ let hoverMarked = [];
 function setCssHover(path) {
   for (const root of new Set(path.map((element) => element.getRootNode()))) {
     if (!(root instanceof Document || root instanceof ShadowRoot)) continue;
-    for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) widenSheet(sheet);
+    for (const sheet of [...root.styleSheets, ...adoptedSheetsOf(root)]) widenSheet(sheet);
   }
   if (!widenedHoverRules.size && ![...foreignHoverRules.values()].some(Boolean)) return;
   // An editor would take the attribute for part of its document.
@@ -26,6 +26,15 @@ function setCssHover(path) {
   for (const element of hoverMarked) if (!marked.includes(element)) element.removeAttribute(HOVER_ATTRIBUTE);
   for (const element of marked) element.toggleAttribute(HOVER_ATTRIBUTE, true);
   hoverMarked = marked;
+}
+
+/** @param {Document | ShadowRoot} root */
+function adoptedSheetsOf(root) {
+  try {
+    return [...root.adoptedStyleSheets];
+  } catch {
+    return []; // Firefox keeps them from content scripts before 153.
+  }
 }
 
 /** @param {CSSStyleSheet} sheet */
