@@ -33,7 +33,8 @@ def chrome_command(spec: Spec) -> list[str]:
     command = [spec.executable, f"--user-data-dir={spec.profile}", *QUIET_CHROME_FLAGS]
     command += ["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"]
     if spec.headless:
-        command += ["--headless", "--window-size=1280,900"]
+        # Before Chrome 132 the bare flag can mean the old headless mode, which has no extensions.
+        command += ["--headless=new", "--window-size=1280,900"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--no-sandbox")
     if sys.platform == "linux" and spec.profile.is_relative_to(spec.folder):
