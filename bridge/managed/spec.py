@@ -6,7 +6,7 @@ from pathlib import Path
 import psutil
 from pydantic import BaseModel
 
-from bridge.home import local_dir, write_private
+from bridge.home import local_dir, when_free, write_private
 from bridge.managed.discovery import Family
 
 
@@ -60,7 +60,7 @@ class Run(BaseModel):
     @classmethod
     def of(cls, spec: Spec) -> "Run":
         try:
-            return cls.model_validate_json((spec.folder / "run.json").read_bytes())
+            return cls.model_validate_json(when_free((spec.folder / "run.json").read_bytes))
         except FileNotFoundError:
             return cls()
 
