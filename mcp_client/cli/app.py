@@ -26,6 +26,8 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(sys.stdin, io.TextIOWrapper):  # Windows reads a pipe in its ANSI code page.
+        sys.stdin.reconfigure(encoding="utf-8", errors=sys.stdin.errors)
     with errors_as_lines():
         app(prog_name="browser-bridge")
 
