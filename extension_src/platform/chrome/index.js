@@ -7,6 +7,7 @@ import { emulate, followEmulation } from "./emulation.js";
 import { debuggerNode, followWorlds, runInPage } from "./evaluate.js";
 import { followNetwork } from "./network.js";
 import { followSessions } from "./sessions.js";
+import { rescueStrandedTabs } from "./startup.js";
 
 /** @returns {import("../index.js").Platform} */
 export function chromePlatform() {
@@ -29,6 +30,7 @@ export function chromePlatform() {
     start() {
       followDebugger();
       followWorlds();
+      rescueStrandedTabs();
       followSessions();
       followChoosers();
       followConsole();
