@@ -6,10 +6,10 @@ import { fire } from "./events.js";
 import { Failure, ignore } from "./failure.js";
 import { equip, tabCrashed } from "./frames.js";
 import { holdAction } from "./human.js";
-import { wakeDiscarded } from "./navigation.js";
 import { checkPixels, checkTab, isOwnPage, leaveBlockedFrames, ownPage } from "./rules.js";
 import { settings } from "./settings.js";
 import { claim, currentIdOf, knownTab, recordOf } from "./tabs.js";
+import { lendSize, wake } from "./waking.js";
 
 // These concern the tab and not its page, so they work when the page is stuck, crashed or discarded.
 const PAGELESS = /Tab$|^(dialogStatus|answerDialog)$/;
@@ -62,10 +62,14 @@ export async function admit(call, namedId, command) {
   if (call.acts && !tab.owner) await claim(tab, call);
   const tabCall = /** @type {import("./call.js").TabCall} */ (call);
   if (!PAGELESS.test(command)) {
-    if (tab.discarded) await wakeDiscarded(tabCall);
+    if (tab.discarded) {
+      await wake(tabCall);
+      tab.sizeless = true;
+    }
     if (tab.crashed && command !== "navigate") throw tabCrashed();
     if (tab.owner && !tab.crashed) {
       await platform.prepare(tabCall);
+      if (tab.sizeless) await lendSize(tabCall);
       await call.race(equip(tab));
     }
   }

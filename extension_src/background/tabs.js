@@ -47,6 +47,7 @@ export class Tab {
   crashed = false;
   /** @type {string | undefined} What to load again if a crash leaves the tab blank. */ lastPage;
   discarded = false;
+  /** Woken from being discarded, and not yet given a size. */ sizeless = false;
   nextRef = 1;
   lastCallAt = 0;
   #actedAt = 0;
