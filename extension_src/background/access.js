@@ -75,5 +75,8 @@ export async function admit(call, namedId, command) {
   }
   await leaveBlockedFrames(tab);
   if (PICTURES.test(command)) await checkPixels(tab);
+  if (tab.undrawn && command === "screenshot") {
+    throw new Failure("unsupported", "the browser does not draw a tab that it had unloaded. Use `focus` first.");
+  }
   await fire("admitted", call);
 }

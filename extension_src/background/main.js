@@ -31,11 +31,16 @@ export async function start(commands) {
   serveOwnPages(loaded);
   api.runtime.onConnect.addListener(acceptPort);
   api.tabs.onRemoved.addListener(forgetTab);
+  api.tabs.onActivated.addListener(({ tabId }) => {
+    const tab = knownTab(tabId);
+    if (tab) tab.undrawn = false;
+  });
   api.tabs.onReplaced.addListener(replaceTab);
   api.tabs.onUpdated.addListener((tabId, { discarded, url }) => {
     const tab = knownTab(tabId);
     if (tab && discarded) tab.discarded = true;
-    if (tab && url && !tab.links.has(0)) tab.url = url;
+    // Firefox may call a tab blank as it discards it.
+    if (tab && url && url !== "about:blank" && !tab.links.has(0)) tab.url = url;
   });
   // This and the alarm only wake a worker that was ended.
   api.runtime.onStartup.addListener(() => {});

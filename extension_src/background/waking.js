@@ -13,11 +13,13 @@ export async function wake(call) {
   const { tab } = call;
   const { url } = tab;
   await wakeDiscarded(call);
-  if (!/^https?:/.test(url) || tab.url !== "about:blank") return;
-  // Firefox shows a blank page first, and stays there if it had not yet recorded the tab's history.
-  const restoring = () => tab.navigations.get(0)?.url !== "about:blank";
-  if (!(await call.until(restoring, RESTORE_MS))) await api.tabs.update(tab.id, { url });
-  await call.until(restoring);
+  if (!/^https?:/.test(url) || platform.capabilities.includes("trustedInput")) return;
+  // Firefox restores the tab from its recorded history, which for a young tab is still the blank page.
+  await call.sleep(RESTORE_MS);
+  if ((await api.tabs.get(tab.id)).url === "about:blank") {
+    await api.tabs.update(tab.id, { url });
+    await call.until(() => (tab.navigations.get(0)?.url ?? "about:blank") !== "about:blank");
+  }
   await finishNavigation(call, 0);
 }
 
@@ -26,9 +28,10 @@ export async function lendSize(call) {
   const { tab } = call;
   if (platform.whyNoDebugger(tab) || tab.memo.emulation?.width) return;
   tab.sizeless = false;
-  const { windowId } = await api.tabs.get(tab.id);
-  const [{ id, width, height }] = await api.tabs.query({ windowId, active: true });
-  if (id === tab.id) return;
+  const own = await api.tabs.get(tab.id);
+  if (own.active || own.width) return;
+  tab.undrawn = true;
+  const [{ width, height }] = await api.tabs.query({ windowId: own.windowId, active: true });
   const size = { width, height, deviceScaleFactor: 0, mobile: false };
   await call.race(platform.cdp(tab, "Emulation.setDeviceMetricsOverride", size));
 }
