@@ -192,7 +192,9 @@ async function untilExpected(call, action) {
  */
 export async function inputModeFor({ tab }, { inputMode = "auto" }) {
   if (inputMode === "dom") return "dom";
-  const obstacle = platform.whyNoDebugger(tab);
+  const obstacle = tab.undrawn
+    ? "the browser had unloaded this tab, and has not drawn it since"
+    : platform.whyNoDebugger(tab);
   if (obstacle === undefined) return "trusted";
   if (inputMode === "trusted") {
     throw new Failure("unsupported", `there is no trusted input: ${obstacle}. Use inputMode auto or dom.`);
