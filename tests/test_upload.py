@@ -165,6 +165,7 @@ def test_over_http_the_bridge_takes_bytes_and_opens_no_path(world, site, photo):
     call("close")
 
 
+@pytest.mark.long
 def test_200_megabytes_hardly_grow_the_bridge(agent, site, tmp_path):
     path = tmp_path / "large.bin"
     path.write_bytes(random.Random(3).randbytes(1_000_003) * 200)

@@ -106,19 +106,24 @@ async function nameOf({ id, filename, url }) {
   return (path || new URL(url).pathname).split(/[\\/]/).at(-1);
 }
 
+/** A navigation that was answered, but brought no page. @param {Tab} tab @param {string} [url] Only those to it. */
+function expectNavigations(tab, url) {
+  for (const navigation of tab.navigations.values()) {
+    const isAnswered = navigation.status || !navigation.url.startsWith("http");
+    if (!isAnswered || (url !== undefined && keyOf(navigation.url) !== keyOf(url))) continue;
+    if (["committed", "sameDocument"].includes(navigation.state) || countedNavigations.has(navigation)) continue;
+    countedNavigations.add(navigation);
+    expectDownload(tab, navigation.url, "navigation");
+  }
+}
+
+// A browser may close a tab that was opened only for a download before it announces that download.
+on("removed", (tab) => expectNavigations(tab));
+
 api.downloads.onCreated.addListener((item) => {
   const owned = knownTabs().filter((tab) => tab.owner);
   if (!owned.length) return;
-  for (const tab of owned) {
-    for (const navigation of tab.navigations.values()) {
-      const isAnswered = navigation.status || !navigation.url.startsWith("http");
-      const isThis = isAnswered && keyOf(navigation.url) === keyOf(item.finalUrl || item.url);
-      if (!isThis || navigation.state === "committed" || countedNavigations.has(navigation)) continue;
-      if (navigation.state === "sameDocument") continue;
-      countedNavigations.add(navigation);
-      expectDownload(tab, navigation.url, "navigation");
-    }
-  }
+  for (const tab of owned) expectNavigations(tab, item.finalUrl || item.url);
   if (match(item)) return;
   strays.add(item);
   setTimeout(() => strays.delete(item), SAME_MOMENT_MS);

@@ -16,6 +16,7 @@ const LEVELS = ["debug", "log", "info", "warning", "error"];
  * @property {number} [line]
  * @property {number} timestamp
  * @property {string} page The URL or origin of its frame.
+ * @property {string[]} [concerns] The URLs in a remark of the browser's own, which names no frame.
  * @property {() => Promise<string>} [inFull] Looks deeper into the objects that it mentions.
  */
 
@@ -33,9 +34,14 @@ export function formatMessage(texts, hasFormat) {
   return [first, ...rest].join(" ");
 }
 
+/** @param {Message} message */
+export function isVisibleMessage({ page, concerns = [] }) {
+  return [page, ...concerns].every(isOpenToAgents);
+}
+
 /** @param {Tab} tab @param {Message} message */
 export function recordMessage(tab, message) {
-  if (!tab.owner || !isOpenToAgents(message.page)) return;
+  if (!tab.owner || !isVisibleMessage(message)) return;
   message.message = message.message.slice(0, MESSAGE_CHARS);
   message.url = message.url?.slice(0, 500);
   captureOf(tab).console.add(message);

@@ -1,5 +1,5 @@
 import "../capture/web-requests.js";
-import { countErrors, MESSAGE_CHARS } from "../capture/console.js";
+import { countErrors, isVisibleMessage, MESSAGE_CHARS } from "../capture/console.js";
 import { captureOf, isOpenToAgents, keepSecret } from "../capture/logs.js";
 import { headerOf, isBinary } from "../capture/network.js";
 import { redactHeaders, redactor } from "../capture/redaction.js";
@@ -86,7 +86,7 @@ export const commands = {
     const log = captureOf(call.tab).console;
     const least = SEVERITY[/** @type {keyof typeof SEVERITY} */ (level)];
     const messages = log.entries.filter(
-      (one) => SEVERITY[/** @type {keyof typeof SEVERITY} */ (one.level)] >= least && isOpenToAgents(one.page),
+      (one) => SEVERITY[/** @type {keyof typeof SEVERITY} */ (one.level)] >= least && isVisibleMessage(one),
     );
     const abridged = messages.filter((one) => one.inFull).slice(-Math.min(args.limit, 200));
     const expansions = abridged.map(async (one) => {

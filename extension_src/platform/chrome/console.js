@@ -80,9 +80,10 @@ async function describeInFull(object, tab, sessionId) {
 
 /**
  * @param {Tab} tab @param {string | undefined} sessionId @param {any[]} args
- * @param {{level: string, timestamp: number, contextId?: number, place?: {url?: string, lineNumber?: number}}} about
+ * @param {{level: string, timestamp: number, contextId?: number, concerns?: string[],
+ *   place?: {url?: string, lineNumber?: number}}} about
  */
-function record(tab, sessionId, args, { level, timestamp, contextId, place = {} }) {
+function record(tab, sessionId, args, { level, timestamp, contextId, concerns, place = {} }) {
   const attachment = attachments.get(tab);
   // On attaching, Chrome repeats earlier messages, which are the user's or another session's, or recorded already.
   if (!attachment || timestamp < attachment.since) return undefined;
@@ -92,6 +93,7 @@ function record(tab, sessionId, args, { level, timestamp, contextId, place = {} 
   const line = place.url && place.lineNumber !== undefined ? place.lineNumber + 1 : undefined;
   /** @type {Message} */
   const message = { level, message: format(args.map(describe)), url: place.url || undefined, line, timestamp, page };
+  message.concerns = concerns;
   if (args.some(isAbridged) && args.length < ITEMS) {
     message.inFull = async () => format(await Promise.all(args.map((one) => describeInFull(one, tab, sessionId))));
   }
@@ -147,7 +149,8 @@ export function followConsole() {
   // The browser's own remarks, such as why CORS or a CSP stopped something. Failed loads are in `network`.
   on("cdp:Log.entryAdded", ({ entry }, tab, sessionId) => {
     if (entry.source === "network" || (entry.level === "verbose" && entry.source !== "worker")) return;
-    const about = { level: LEVELS[entry.level], timestamp: entry.timestamp, place: entry };
+    const concerns = [entry.url ?? "", ...(entry.text.match(/(?:https?|wss?):\/\/[^\s'"]+/g) ?? [])];
+    const about = { level: LEVELS[entry.level], timestamp: entry.timestamp, place: entry, concerns };
     record(tab, sessionId, [text(entry.text)], about);
   });
 }

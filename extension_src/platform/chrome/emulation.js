@@ -2,6 +2,7 @@
 
 import { on } from "../../background/events.js";
 import { ignore } from "../../background/failure.js";
+import { shareConfig } from "../../background/frames.js";
 import { saveTabs } from "../../background/tabs.js";
 import { cdp, requireDebugger } from "./debugger.js";
 import { sessionsOf } from "./sessions.js";
@@ -108,6 +109,8 @@ export function followEmulation() {
     if (emulation.latitude !== undefined) restoreLocation(tab);
     if (Object.keys(emulation).length) tab.note("emulation has ended, as the debugger came off");
     tab.memo.emulation = undefined;
+    // The page hooks that take the debugger's place must not carry on with part of it.
+    shareConfig(tab);
     saveTabs();
   });
 }
