@@ -14,6 +14,7 @@ const VERDICT_MS = 100;
 const UNSURE_MS = { page: 10_000, other: 1500 };
 const PAGE_TYPE = /^(text\/(html|plain|xml)|application\/(xhtml\+xml|xml|json)|image\/)/i;
 const DOWNLOAD_TYPE = /^(text\/csv|application\/(octet-stream|zip|gzip|vnd\.(ms-|openxml)))/i;
+const ERROR_PAGE_MS = 1500;
 const QUIET_NETWORK_MS = 500;
 
 /**
@@ -195,6 +196,8 @@ export async function finishNavigation(call, frameId, state) {
     // Where Chrome fails a request that the site lists refuse, Firefox only aborts it.
     if (["failed", "aborted"].includes(navigation.state)) checkFrame(url);
     if (navigation.state === "failed") {
+      // The next call must meet the error page, not the last moments of the page before it.
+      await call.until(() => !tab.links.get(navigation.frameId)?.leaving, ERROR_PAGE_MS);
       const reason = `${error}${status ? `, HTTP ${status}` : ""}`;
       throw new Failure(
         "navigation_failed",
