@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import select
+import signal
 import subprocess
 import sys
 from contextlib import closing
@@ -93,7 +94,11 @@ class Terminal:
         command = ["sh", "-c", 'exec "$@" <"$0" >"$0" 2>"$0"', os.ttyname(screen)]
         env = home.env | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
         self.process = subprocess.Popen(
-            command + home.command("repl", "--language", language), env=env, start_new_session=True
+            command + home.command("repl", "--language", language),
+            env=env,
+            start_new_session=True,
+            # A test run that was started in the background would hand down an ignored Ctrl+C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.screen, self.unread = screen, ""
         self.expect(PROMPT)

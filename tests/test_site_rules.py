@@ -158,7 +158,8 @@ def test_the_extensions_own_pages_are_out_of_reach(agent, person, site):
         assert refusal(agent, tool, tabId=tab, **arguments) == "restricted_page"
 
     person.api("tabs.update", agent.tab, {"url": popup})
-    wait_until(lambda: agent.tab not in owners(agent))
+    wait_until(lambda: person.follow("background/tabs", "knownTab", [agent.tab], "url") == popup)
+    assert agent.tab not in owners(agent)
     for tool, arguments in [("click", {"x": 9, "y": 9}), ("evaluate", {"expression": "1"}), ("screenshot", {})]:
         assert refusal(agent, tool, **arguments) == "restricted_page"
 
