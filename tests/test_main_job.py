@@ -16,7 +16,7 @@ from tests.support.home import ROOT, is_running
 from tests.support.site import Response
 from tests.support.waiting import wait_until
 
-LOGIN = "<form method=post action=/login><label>User <input name=user></label><label>Password <input name=password type=password></label></form>"
+LOGIN = "<form method=post action=/login><label>User <input name=user></label><label>Password <input name=password type=password></label><button>Log in</button></form>"
 NOTE = "<form method=post action=/note><label>Note <input name=note></label><button>Save</button></form>"
 # The person's own tab says so whenever it is put behind another.
 USERS_PAGE = "<script>document.onvisibilitychange = () => document.hidden && navigator.sendBeacon('/hidden'); fetch('/ready')</script>"

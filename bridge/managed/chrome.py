@@ -1,15 +1,19 @@
 """Starts Chrome and loads the extension over a pipe: branded Chrome ignores --load-extension, and a port would
 open the profile to every program on the machine."""
 
+import itertools
 import json
 import os
 import subprocess
 import sys
 import threading
+import time
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from bridge.managed.spec import Spec
+
+_WORKER_SECONDS = 5
 
 QUIET_CHROME_FLAGS = [
     "--no-first-run",
@@ -56,16 +60,35 @@ class Chrome:
 
     def load_extension(self, seconds: float) -> None:
         # Twice: on a used profile the first load keeps the last run's worker, with its old code and secret.
-        for _ in range(2):
-            self._send("Extensions.loadUnpacked", path=str(self._spec.extension))
-            try:
-                answer = self._answers.get(timeout=seconds)
-            except Empty:
-                raise TimeoutError from None
-            if answer is None:
-                raise EOFError
-            if "error" in answer:
-                raise RuntimeError(answer["error"]["message"])
+        # And again for as long as no worker comes, as a load that overtakes the one before may start none.
+        deadline = time.monotonic() + seconds
+        for count in itertools.count(1):
+            extension_id = self._ask(deadline, "Extensions.loadUnpacked", path=str(self._spec.extension))["id"]
+            if self._worker_starts(extension_id, deadline) and count >= 2:
+                return
+
+    def _worker_starts(self, extension_id: str, deadline: float) -> bool:
+        give_up = time.monotonic() + _WORKER_SECONDS
+        while time.monotonic() < give_up:
+            time.sleep(0.2)
+            targets = self._ask(deadline, "Target.getTargets")["targetInfos"]
+            if any(target["url"] == f"chrome-extension://{extension_id}/background.js" for target in targets):
+                return True
+        return False
+
+    def _ask(self, deadline: float, method: str, **params: str) -> Any:
+        if (seconds := deadline - time.monotonic()) <= 0:
+            raise TimeoutError
+        self._send(method, **params)
+        try:
+            answer = self._answers.get(timeout=seconds)
+        except Empty:
+            raise TimeoutError from None
+        if answer is None:
+            raise EOFError
+        if "error" in answer:
+            raise RuntimeError(answer["error"]["message"])
+        return answer["result"]
 
     def ask_to_close(self) -> None:
         self._send("Browser.close")

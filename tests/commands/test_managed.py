@@ -1,6 +1,5 @@
 import json
 import socketserver
-import subprocess
 import threading
 from contextlib import closing
 
@@ -67,9 +66,10 @@ def test_it_outlives_the_bridge_and_comes_back_after_a_crash_or_a_closed_window(
     cli.kill_bridge()
     assert agent.evaluate("document.title") == "First"
 
-    def close_window(browser):
-        search = ["xdotool", "search", "--sync", "--onlyvisible", "--pid", str(browser.pid), "--name", "."]
-        subprocess.run([*search, "windowactivate", "--sync", "key", "alt+F4"], env=cli.env | display.env, check=True)
+    def close_window(_browser):
+        # A window goes with its last tab, and so does the connection that would carry that call's answer.
+        for tab in sorted(agent.json("tabs"), key=lambda tab: tab["owner"] != "you"):
+            agent.result("close", tabId=tab["tabId"])
 
     for end in (psutil.Process.kill, close_window):
         browser = process_of(cli, family, "browser")
