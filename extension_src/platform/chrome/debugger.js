@@ -69,7 +69,7 @@ async function connect(tab, attachment) {
         cdp(tab, "Runtime.disable"),
         cdp(tab, "Target.setAutoAttach", { autoAttach: false, waitForDebuggerOnStart: false }),
       ];
-      return briefly(Promise.all(again));
+      return briefly(tab, Promise.all(again));
     });
   } catch (error) {
     attachments.delete(tab.id);
@@ -81,11 +81,13 @@ async function connect(tab, attachment) {
     return;
   }
   attachment.live = true;
-  await briefly(setUp(tab).catch(ignore));
+  await briefly(tab, setUp(tab).catch(ignore));
 }
 
-/** @param {Promise<unknown>} work */
-function briefly(work) {
+/** @param {Tab} tab @param {Promise<unknown>} work */
+function briefly(tab, work) {
+  // A new blank tab is slow, never stuck. Navigating it with commands still pending can crash its next renderer.
+  if (tab.url === "about:blank" && !tab.lastPage) return work;
   return Promise.race([work, new Promise((resolve) => setTimeout(resolve, SET_UP_MS))]);
 }
 
@@ -116,7 +118,7 @@ async function wake(tab, attachment) {
     if (!attachment.awake) cdp(tab, "Page.stopScreencast").catch(ignore);
   };
   attachment.awake = setTimeout(doze, AWAKE_MS);
-  if (work.length) await briefly(Promise.allSettled(work));
+  if (work.length) await briefly(tab, Promise.allSettled(work));
 }
 
 /** @param {Tab} tab */
