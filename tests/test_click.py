@@ -253,3 +253,14 @@ def test_a_click_that_failed_leaves_later_input_alone(agent, site):
     agent.evaluate("veil.remove()")
     agent.call("type", name="Query", text="a", pressEnter=True)
     assert [request.query for request in wait_until(lambda: site.other.seen("/sent"))] == [{"q": "a"}]
+
+
+def test_the_person_can_switch_the_cursor_off(agent, site, person):
+    drawn = "document.querySelectorAll('browser-bridge-cursor').length"
+    agent.open(site.page("<button>Go</button>"))
+    agent.call("click", name="Go")
+    wait_until(lambda: agent.evaluate(drawn) == 1)
+    person.set(cursor=False)
+    agent.call("navigate", action="reload")
+    agent.call("click", name="Go")
+    assert agent.evaluate(drawn) == 0
