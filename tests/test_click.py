@@ -1,4 +1,5 @@
 import pytest
+from PIL import Image, ImageChops, ImageGrab
 
 from tests.support.agent import ref_of
 from tests.support.site import Response
@@ -264,3 +265,23 @@ def test_the_person_can_switch_the_cursor_off(agent, site, person):
     agent.call("navigate", action="reload")
     agent.call("click", name="Go")
     assert agent.evaluate(drawn) == 0
+
+
+@pytest.mark.selects
+def test_the_person_sees_the_cursor_and_the_outline_in_a_selected_tab(agent, site, display):
+    agent.open(site.page('<body bgcolor="#00ff00"><p style="margin:100px;width:400px;height:200px">Target</p>'))
+    agent.call("focus")
+
+    def width_of_the_blue():
+        agent.call("hover", selector="p")
+        screen = ImageGrab.grab(xdisplay=display.name)
+        page = screen.crop(box_of(screen, (0, 255, 0)) or (0, 0, 1, 1))
+        left, _, right, _ = box_of(page, (0x1A, 0x73, 0xE8)) or (0, 0, 0, 0)
+        return right - left
+
+    wait_until(lambda: 400 < width_of_the_blue() < 410)
+
+
+def box_of(image, colour):
+    differing = ImageChops.difference(image, Image.new("RGB", image.size, colour)).convert("L")
+    return differing.point(lambda level: 255 * (level == 0)).getbbox()

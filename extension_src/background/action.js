@@ -5,12 +5,14 @@ import { on } from "./events.js";
 import { Failure, failedWith } from "./failure.js";
 import { callFrame } from "./frames.js";
 import { announce, finishNavigation } from "./navigation.js";
+import { isSelected } from "./selection.js";
 
 const REQUESTS_MS = 500;
 // How long something that the page has announced (a navigation, a tab, a download) may take to show.
 const EXPECTED_MS = 1000;
 
 /** @typedef {import("./call.js").TabCall} TabCall @typedef {import("./tabs.js").Tab} Tab */
+/** @typedef {{changes: unknown, expected: string[], notes: string[]}} Settled */
 
 export class Action {
   /** The page has confirmed that input reached the target. */
@@ -24,6 +26,10 @@ export class Action {
   requestsStarted = 0;
   /** @type {Set<string>} The kinds of notice that the page has given us reason to wait for. */
   expected = new Set();
+  /** @type {Map<number, Settled>} By frame: what came with the answer to the last step, which saves asking. */
+  settled = new Map();
+  /** @type {(() => void) | undefined} */
+  onArrival;
 
   /** @param {TabCall} call @param {boolean} quiet */
   constructor(call, quiet) {
@@ -39,13 +45,20 @@ export class Action {
     this.arrived = false;
   }
 
+  /** @returns {Promise<void>} */
+  nextArrival() {
+    return new Promise((resolve) => {
+      this.onArrival = resolve;
+    });
+  }
+
   get mayHaveActed() {
     return this.arrived || this.call.sent;
   }
 
   /** What a content operation is told about the action that it is part of. */
   describe() {
-    return { id: this.id, quiet: this.quiet };
+    return { id: this.id, quiet: this.quiet, onScreen: isSelected(this.call.tab.id) };
   }
 
   /** A navigation, begun since the action was, of the page or of a frame that took part. */
@@ -91,10 +104,8 @@ export async function perform(call, { quiet = false, resume = false }, body) {
 /** @param {Action} action @param {Tab} tab */
 function end(action, tab) {
   if (tab.action === action) tab.action = undefined;
-  for (const frameId of action.frames) {
-    if (!action.pressing) tab.links.get(frameId)?.post({ endGuard: action.id });
-    tab.links.get(frameId)?.post({ endAction: action.id });
-  }
+  const ending = { endGuard: action.pressing ? undefined : action.id, endAction: action.id };
+  for (const frameId of action.frames) tab.links.get(frameId)?.post(ending);
 }
 
 /** @param {unknown} error */
@@ -162,7 +173,9 @@ async function settle(call, action, linger) {
       continue;
     }
     try {
-      const settled = await callFrame(call, frameId, "settle", { linger });
+      /** @type {Settled} */
+      const settled = action.settled.get(frameId) ?? (await callFrame(call, frameId, "settle", { linger }));
+      action.settled.delete(frameId);
       if (settled.changes) changes.push(settled.changes);
       for (const kind of settled.expected) action.expected.add(kind);
       for (const note of settled.notes) call.tab.note(note);
@@ -236,5 +249,6 @@ on("page:began", (/** @type {number} */ id, /** @type {Tab} */ tab, /** @type {n
 on("page:arrived", (/** @type {number} */ id, /** @type {Tab} */ tab) => {
   if (tab.action?.id !== id) return;
   tab.action.arrived = tab.action.call.sent = true;
+  tab.action.onArrival?.();
   tab.changed();
 });

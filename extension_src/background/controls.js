@@ -21,16 +21,20 @@ const LIST_LOADS_MS = 2000;
  * @param {Target} target
  * @param {string | boolean | string[]} value
  * @param {Mode} mode
+ * @param {boolean} [last] The action has no step after this.
  * @returns {Promise<{ref: number, frameId: number, line?: string}>} `line` tells of a value that came out otherwise.
  */
-export async function fillControl(call, target, value, mode) {
+export async function fillControl(call, target, value, mode, last = false) {
   const step = await callTarget(call, target, "fill", { value, trusted: mode === "trusted" });
   const control = { ref: step.ref, frameId: step.frameId };
   if (step.next === "check") await setChecked(call, control, step.checked, mode);
   if (step.next === "choose") await chooseOptions(call, control, step.choice, mode);
   if (step.next !== "insert") return { ...control, line: step.line };
-  await sendTrusted(call, "Input.insertText", [{ text: value }]);
-  return { ...control, line: await callFrame(call, control.frameId, "confirmFill") };
+  // The page takes the text in one task, so the next message can be on its way as soon as that has begun.
+  await sendTrusted(call, "Input.insertText", [{ text: value }], call.action?.nextArrival());
+  const { line, settled } = await callFrame(call, control.frameId, "confirmFill", { settle: last });
+  if (settled) call.action?.settled.set(control.frameId, settled);
+  return { ...control, line };
 }
 
 /**

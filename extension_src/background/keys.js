@@ -67,13 +67,15 @@ export async function sendKeys(call, target, strokes, { mode, text = false, clea
  * @param {TabCall} call
  * @param {string} method
  * @param {object[]} events
+ * @param {Promise<void>} [enough] Ends the wait before the browser has confirmed them all.
  */
-export async function sendTrusted(call, method, events) {
+export async function sendTrusted(call, method, events, enough) {
   call.check();
   call.checkNoDialog();
   call.sent = true;
   try {
-    await call.race(Promise.all(events.map((params) => platform.cdp(call.tab, method, params))));
+    const delivered = Promise.all(events.map((params) => platform.cdp(call.tab, method, params)));
+    await call.race(enough ? Promise.race([delivered, enough]) : delivered);
   } catch (error) {
     if (call.failure) for (const link of call.tab.links.values()) link.post({ cancel: call.id });
     // The page's confirmation and a dialog that the input raised come by different routes.

@@ -66,6 +66,11 @@ export async function bringForward(tabId) {
   if (info) await api.windows.update(info.windowId, { focused: true });
 }
 
+/** @param {number} tabId */
+export function isSelected(tabId) {
+  return [...selections.values()].some(({ current }) => current === tabId);
+}
+
 /** Whether the person was looking at this tab until a moment ago. @param {number} tabId */
 export function wasJustSelected(tabId) {
   return [...selections.values()].some(({ previous, at }) => previous === tabId && Date.now() - at < THEFT_MS);

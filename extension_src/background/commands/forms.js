@@ -99,7 +99,7 @@ function action(act) {
 
 /** @type {import("../call.js").Commands} */
 export const commands = {
-  fill: action(async (call, { target, value }, mode) => (await fillControl(call, target, value, mode)).line),
+  fill: action(async (call, { target, value }, mode) => (await fillControl(call, target, value, mode, true)).line),
   fillForm: action(fillForm),
   select: action((call, { target, choice }, mode) => chooseOptions(call, target, choice, mode)),
   setChecked: action((call, { target, checked }, mode) => setChecked(call, target, checked, mode)),

@@ -5,6 +5,7 @@ const LINGER_MS = 30;
 /**
  * @typedef {object} PageAction
  * @property {number} id
+ * @property {boolean} onScreen Its tab is the selected one of its window.
  * @property {ReturnType<typeof watchChanges> | undefined} watch
  * @property {Set<string>} expected Kinds of notice that the background should wait for.
  * @property {string[]} notes
@@ -21,11 +22,12 @@ function beginAction(call) {
   endAction();
   const listening = new AbortController();
   const watch = call.action.quiet ? undefined : watchChanges();
-  pageAction = { id: call.action.id, watch, expected: new Set(), notes: [], listening, lastChanges: "null" };
+  const { id, onScreen } = call.action;
+  pageAction = { id, onScreen, watch, expected: new Set(), notes: [], listening, lastChanges: "null" };
   const options = { capture: true, signal: listening.signal };
   for (const type of ["click", "auxclick"]) addEventListener(type, (event) => afterPage(event, followLink), options);
   addEventListener("submit", (event) => afterPage(event, followSubmission), options);
-  emit("began", call.action.id);
+  emit("began", id);
 }
 
 /**
@@ -74,7 +76,10 @@ function afterPage(event, then) {
   nextTask().then(() => listening.abort());
 }
 
-operations.settle = async ({ linger }) => {
+operations.settle = ({ linger }) => settleAction(linger);
+
+/** What the action has changed and set off so far. @param {boolean} linger */
+async function settleAction(linger) {
   const action = pageAction;
   // Two turns: frameworks render in a task that the handler queued, and their effects in the next.
   await nextTask();
@@ -89,7 +94,7 @@ operations.settle = async ({ linger }) => {
   const expected = [...action.expected];
   action.expected.clear();
   return { changes, expected, notes: action.notes.splice(0) };
-};
+}
 
 /** @param {number} ms @returns {Promise<void>} */
 function nextMutation(ms) {

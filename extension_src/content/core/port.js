@@ -12,7 +12,7 @@ const cancelledCalls = new Set();
 
 /** This frame's part in one command. */
 class PageCall {
-  /** @param {{id: number, session?: string, deadline: number, patience?: number}} call @param {{id: number, quiet: boolean}} [action] */
+  /** @param {{id: number, session?: string, deadline: number, patience?: number}} call @param {{id: number, quiet: boolean, onScreen: boolean}} [action] */
   constructor({ id, session = "", deadline, patience = deadline }, action) {
     this.id = id;
     this.session = session;
@@ -71,8 +71,8 @@ function receiveFromBackground(message) {
     openQuestions.delete(message.question);
   } else if (message.config) configure(message.config);
   else if (message.cancel) cancelledCalls.add(message.cancel);
-  else if (message.endAction) endAction(message.endAction);
-  else if (message.endGuard) endPointerGuard(message.endGuard);
+  if (message.endGuard) endPointerGuard(message.endGuard);
+  if (message.endAction) endAction(message.endAction);
 }
 
 /** @param {Partial<typeof config>} values */
@@ -100,7 +100,7 @@ async function runOperation({ id, operation, args = {}, call: details, action, r
   }
   answer.nextRef = nextRef;
   if (window === window.top) answer.page = { title: documentTitle(), url: location.href };
-  if (call.port === backgroundPort) backgroundPort?.postMessage(answer);
+  if (id !== undefined && call.port === backgroundPort) backgroundPort?.postMessage(answer);
 }
 
 function checkNotPdfViewer() {

@@ -5,7 +5,7 @@ const CURSOR_COLOUR = "#1a73e8";
 const CURSOR_GLIDE_MS = 160;
 
 /** @typedef {{host: HTMLElement, layer: HTMLElement, arrow: HTMLElement, ring: HTMLElement, outline: HTMLElement}} CursorParts */
-/** @typedef {{x: number, y: number, box: DOMRect | undefined, pulse: boolean}} CursorScene */
+/** @typedef {{x: number, y: number, box: DOMRect | undefined, pulse: boolean, onScreen: boolean}} CursorScene */
 
 /** @type {CursorParts | undefined} */
 let cursorParts;
@@ -21,8 +21,10 @@ let cursorSceneToDraw;
 function showCursor(element, { x, y }, { pulse = false } = {}) {
   if (!config.cursor) return hideCursor();
   if (!cursorSceneToDraw) nextTask().then(drawCursor);
+  // Chrome draws a background tab while it is in use, so there the pointer only takes its place, for a later look.
+  const onScreen = Boolean(pageAction?.onScreen);
   // The caller has just measured the target, so this finds the layout clean.
-  cursorSceneToDraw = { x, y, pulse, box: element?.getBoundingClientRect() };
+  cursorSceneToDraw = { x, y, pulse, onScreen, box: onScreen ? element?.getBoundingClientRect() : undefined };
 }
 
 onRelease(hideCursor);
@@ -44,7 +46,7 @@ function drawCursor() {
   if (layer.matches(":popover-open") && document.querySelector(":modal, :popover-open")) layer.hidePopover();
   if (!layer.matches(":popover-open")) layer.showPopover();
 
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const still = !scene.onScreen || matchMedia("(prefers-reduced-motion: reduce)").matches;
   arrow.style.transition = still ? "none" : `translate ${CURSOR_GLIDE_MS}ms ease-out`;
   arrow.style.translate = ring.style.translate = `${scene.x}px ${scene.y}px`;
   if (scene.pulse && !still) {

@@ -221,12 +221,12 @@ operations.fill = async ({ target, value, trusted }, call) => {
   throw takesNoText(control);
 };
 
-operations.confirmFill = async () => {
+operations.confirmFill = async ({ settle }) => {
   const filling = /** @type {Filling} */ (currentFilling);
   currentFilling = undefined;
   if (keyGuard?.verdict === "none" && filling.read() !== filling.before) keyGuard.listening.abort();
   else confirmTrustedKey();
-  return readBack(filling);
+  return { line: await readBack(filling), settled: settle ? await settleAction(false) : undefined };
 };
 
 /** How the form of the filled fields is sent: by a click on `button`, by Enter in `field`, or already, from here. */
