@@ -5,22 +5,32 @@ from typing import Any
 from bridge.changes import changed_lines
 from bridge.errors import BridgeError
 from bridge.tab import Tab
-from bridge.tools.arguments import ActionArgs
+from bridge.tools.arguments import InputFields, TargetFields
 from bridge.tools.snapshot import page_snapshot
 
 CHANGE_CHARS = 2000
+NO_CHANGE = "no change yet"
 
 
-async def send_action(tab: Tab, command: str, args: ActionArgs, payload: dict[str, Any]) -> tuple[Any, str]:
+async def send_action(tab: Tab, command: str, args: InputFields, payload: dict[str, Any]) -> tuple[Any, str]:
     """Run a command built on the extension's `perform`. Returns its outcome, and the lines for what followed."""
-    options = {"target": args.target(), "inputMode": args.input_mode, "quiet": args.quiet}
+    target = args.target() if isinstance(args, TargetFields) else None
+    options = {"target": target, "inputMode": args.input_mode, "quiet": args.quiet}
     result = await tab.send(command, options | payload)
     return result.get("outcome"), "" if args.quiet else await effects(tab, result)
 
 
-async def run_action(tab: Tab, command: str, args: ActionArgs, payload: dict[str, Any]) -> str:
+async def run_action(tab: Tab, command: str, args: InputFields, payload: dict[str, Any]) -> str:
     """`send_action` for a command whose outcome needs no words."""
     return (await send_action(tab, command, args, payload))[1]
+
+
+async def act_and_tell(tab: Tab, command: str, args: InputFields, payload: dict[str, Any]) -> str:
+    """Runs an action whose outcome is text for the result, or nothing."""
+    outcome, effects = await send_action(tab, command, args, payload)
+    if not outcome:
+        return effects
+    return str(outcome) if effects in ("", NO_CHANGE) else f"{outcome}\n{effects}"
 
 
 async def effects(tab: Tab, result: dict[str, Any]) -> str:
@@ -33,4 +43,4 @@ async def effects(tab: Tab, result: dict[str, Any]) -> str:
                 return "the page closed its tab"
             return f"the action was done, but the new page could not be read ({error.code}); take a snapshot"
     lines = changed_lines(result["changes"], CHANGE_CHARS)
-    return "\n".join(lines) if lines or result["eventful"] else "no change yet"
+    return "\n".join(lines) if lines or result["eventful"] else NO_CHANGE

@@ -5,12 +5,13 @@ import itertools
 import json
 import time
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from bridge.errors import BridgeError
+from bridge.families import Family
 from bridge.reply import to_json
 
 HEARTBEAT_SECONDS = 15
@@ -26,7 +27,7 @@ class Profile(BaseModel):
 
     id: str
     name: str
-    family: Literal["chrome", "firefox"]
+    family: Family
     version: str
     extensionVersion: str
     capabilities: list[str]

@@ -50,7 +50,7 @@ class Browsers:
     async def all(self) -> list[Browser]:
         """Every profile, once those that are about to reconnect have had their time."""
         await self.wait(lambda: bool(self.connected), self._started + RECONNECT_SECONDS)
-        await self.wait(lambda: not self._awaited, max(self._awaited.values(), default=0))
+        await self.wait(self._awaits_none, max(self._awaited.values(), default=0))
         await self.wait(lambda: False, self._started + ROLL_CALL_SECONDS)
         # Read afresh, so that the setting needs no restart of the bridge.
         if not self.connected and (family := load_settings().auto_launch):
@@ -58,6 +58,9 @@ class Browsers:
 
             await self._launched(await managed.launch(family))
         return list(self.connected.values())
+
+    def _awaits_none(self) -> bool:
+        return max(self._awaited.values(), default=0) <= time.monotonic()
 
     async def by_id(self, profile_id: str) -> Browser:
         await self.wait(lambda: profile_id in self.connected, self._awaited.get(profile_id, 0))

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from bridge.errors import BridgeError
+from bridge.families import FAMILIES
 from bridge.home import PACKAGE_ROOT, build_dir, make_private_dir, write_private
 from bridge.settings import Settings
 from bridge.version import PROTOCOL, VERSION
 
 SOURCE = PACKAGE_ROOT / "extension_src"
-FAMILIES = ("chrome", "firefox")
 FIREFOX_ID = "browser-bridge@extension.invalid"
 ICON_SIZES = (16, 32, 48, 128)
 

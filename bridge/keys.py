@@ -142,6 +142,14 @@ def parse_chord(chord: str, *, mac: bool = ON_MAC) -> Keystroke:
     return Keystroke(key, tuple(MODIFIERS[name] for name in MODIFIERS if name in held), command, needs_command)
 
 
+def key_named(name: str) -> str:
+    """The usual name for any spelling of a key; an unknown one stays as it is."""
+    try:
+        return _find_key(name, name, ON_MAC).key
+    except BridgeError:
+        return name
+
+
 def keystrokes_for(text: str, *, tab_moves_focus: bool) -> list[Keystroke]:
     """One keystroke for each character. A line break is Enter."""
     special = {

@@ -11,9 +11,9 @@ from bridge.tab import Tab
 DEFAULT_CHARS = 10_000
 _KEPT_PAGERS = 8
 _KEPT_CHARS = 6_000_000
-# However small `maxChars` is, a page holds this much, so that paging always gets on.
-_SMALLEST_PAGE = 40
 _CUT_LINE_ROOM = len('\ncut: cursor="12345678-123456789"')
+# However small `maxChars` is, a page holds this much, so that paging always gets on.
+_LEAST_ROOM = 40 + _CUT_LINE_ROOM
 _CURSOR = re.compile(r"([0-9a-f]{8})-([0-9]{1,12})")
 _ESCAPE = re.compile(r"\\(?:u[0-9a-f]{4}|.)")
 _LIKE_OURS = re.compile(
@@ -47,8 +47,8 @@ class Pager:
         # If the source fails halfway some lines may be lost, and then no cursor must lead past them.
         pagers.pop(self.key, None)
         start = offset - self.dropped
-        await self.fill(tab, start + max_chars)
-        room = max(max_chars - len(tab.heading()) - 1, _SMALLEST_PAGE + _CUT_LINE_ROOM)
+        await self.fill(tab, start + max(max_chars, _LEAST_ROOM))
+        room = max(max_chars - len(tab.heading()) - 1, _LEAST_ROOM)
         opening = self._opening(start)
         room -= len(opening)
         if self.source is None and len(self.text) - start <= room:

@@ -4,9 +4,9 @@ import base64
 import json
 import re
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, cast, get_args
 
-from bridge.errors import BridgeError
+from bridge.errors import BridgeError, Code
 
 # JSON leaves these raw, yet they end a line, drive a terminal or (lone surrogates) cannot be encoded.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -50,6 +50,13 @@ class Reply:
     @property
     def text(self) -> str:
         return "\n".join(part["text"] for part in self.content if part["type"] == "text")
+
+    def or_raise(self) -> Self:
+        """The reverse of `of_error`."""
+        if not self.is_error:
+            return self
+        code, _, message = self.text.partition(": ")
+        raise BridgeError(*((cast(Code, code), message) if code in get_args(Code) else ("script_error", self.text)))
 
     def to_wire(self) -> dict[str, Any]:
         return {"content": self.content, "isError": self.is_error}

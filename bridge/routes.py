@@ -21,6 +21,7 @@ from bridge.handshake import Doorway
 from bridge.hub import Hub
 from bridge.proofs import prove
 from bridge.reply import Reply
+from bridge.sessions import Session
 from bridge.tools.registry import PREFIX, listing
 from bridge.version import PROTOCOL, VERSION
 
@@ -37,8 +38,16 @@ def create_app(hub: Hub, stop: Callable[[], None]) -> ASGIApp:
     async def list_tools(_request: Request) -> Response:
         return _json({"tools": listing()})
 
+    def described_session(request: Request) -> Session:
+        session = hub.sessions.get(_session_id(request))
+        session.label = request.query_params.get("label", session.label)[:80]
+        if close := request.query_params.get("close"):
+            session.close_on_exit = close == "true"
+        return session
+
     async def call_tool(request: Request) -> Response:
         arguments = await _json_object(request)
+        described_session(request)
         timeout_ms = request.headers.get("browser-timeout-ms", "")
         call = hub.call(
             _session_id(request),
@@ -59,9 +68,7 @@ def create_app(hub: Hub, stop: Callable[[], None]) -> ASGIApp:
 
     async def presence(request: Request) -> Response:
         """Held open by a client for its lifetime, so that the bridge notices when it is killed."""
-        session = hub.sessions.get(_session_id(request))
-        session.label = request.query_params.get("label", session.label)[:80]
-        session.close_on_exit = request.query_params.get("close") == "true"
+        session = described_session(request)
 
         async def stay() -> AsyncIterator[bytes]:
             with hub.sessions.attended(session):

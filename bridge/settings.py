@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from bridge import limits
 from bridge.errors import BridgeError
+from bridge.families import Family
 from bridge.home import local_dir, make_private_dir, write_private
 
 CONFIG_VERSION = 1
@@ -39,7 +40,7 @@ class Settings(BaseSettings):
     browser_args: list[str] = []
     debug: bool = False
     scripts: bool = True
-    auto_launch: Literal["chrome", "firefox"] | None = None
+    auto_launch: Family | None = None
     file_roots: list[Path] = []
 
     @field_validator("token")

@@ -20,6 +20,7 @@ class Tab:
         self.title = self.url = ""
         # Acting leases a user's tab. A tool that only sometimes acts may clear this.
         self.acts = not call.tool.read_only
+        self.becomes_current = True
         # What happened in the tab since its last result: navigations, dialogs, new tabs, downloads.
         self.notices: list[dict[str, Any]] = []
 
@@ -32,7 +33,7 @@ class Tab:
         if seen := answer.get("tab"):
             self.title, self.url = seen["title"], seen["url"]
         self.notices += answer.get("notices", ())
-        if answer.get("admitted"):
+        if answer.get("admitted") and self.becomes_current:
             self.call.hub.sessions.make_current(self.session, self.browser.id, self.browser.profile.run, self.id)
         if error := answer.get("error"):
             raise BridgeError(error["code"], error["message"])

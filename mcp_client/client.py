@@ -14,7 +14,7 @@ from bridge.errors import BridgeError
 from bridge.reply import Reply
 from bridge.settings import Settings
 from bridge.tools.registry import PREFIX, find_tool
-from bridge.tools.scripts import RunArgs
+from bridge.tools.scripts import SCRIPT_TOOLS, RunArgs
 from mcp_client.connection import Absent
 from mcp_client.files import FILE_TOOLS
 from mcp_client.gateway import Gateway
@@ -32,7 +32,7 @@ class Client:
 
     def __init__(self, settings: Settings, session: str | None = None, label: str = "") -> None:
         self.settings = settings
-        self._label = label
+        self._about = urlencode({"label": label, "close": json.dumps(settings.close_on_exit)}, errors="replace")
         self._named = session is not None
         self._headers = {
             "browser-session": quote(session, errors="replace") if session is not None else secrets.token_hex(16),
@@ -51,7 +51,7 @@ class Client:
     async def call(self, tool: str, arguments: dict[str, Any]) -> Reply:
         """Run a tool, named without its prefix. A tool's error is a reply, not an exception."""
         try:
-            if tool in ("run", "api", "reset"):
+            if tool in SCRIPT_TOOLS:
                 return await self._script_tool(tool, arguments)
             if handle_files := FILE_TOOLS.get(tool):
                 return await handle_files(self, tool, arguments)
@@ -61,7 +61,7 @@ class Client:
 
     async def forward(self, tool: str, arguments: dict[str, Any]) -> Reply:
         """Send a call to the bridge as it is."""
-        path = f"/v1/tools/{PREFIX}{find_tool(tool).name}"
+        path = f"/v1/tools/{PREFIX}{find_tool(tool).name}?{self._about}"
         body = json.dumps(arguments, separators=(",", ":")).encode()
         if len(body) > limits.REQUEST_BYTES:
             raise BridgeError("too_large", f"the arguments are over {limits.REQUEST_BYTES} bytes. Send less at a time.")
@@ -78,6 +78,15 @@ class Client:
             message = "the bridge went away during the call, so an action may have happened. Look before repeating it."
             raise BridgeError("disconnected", message) from None
         return Reply(answer["content"], answer["isError"])
+
+    def scripts(self) -> "Scripts":
+        """The session's kernels, which end when the client closes."""
+        if not self.settings.scripts:
+            raise BridgeError("unsupported", "scripts are switched off by the `scripts` setting. Use the other tools.")
+        from repl.host import Scripts
+
+        self._scripts = self._scripts or Scripts(self.call, node=self.settings.node)
+        return self._scripts
 
     async def ensure_bridge(self) -> None:
         await self._gateway.fetch("GET", "/v1/status", {}, start=True)
@@ -112,9 +121,10 @@ class Client:
     def _timeout_ms(self, arguments: dict[str, Any]) -> float:
         """No sooner than the bridge's own deadline for these arguments, which it is the one to validate."""
         try:
-            return max(1, float(arguments.get("timeoutMs") or arguments.get("deadlineMs") or self.settings.timeout_ms))
+            wanted = float(arguments.get("timeoutMs") or arguments.get("deadlineMs") or self.settings.timeout_ms)
         except (TypeError, ValueError, OverflowError):
             return self.settings.timeout_ms
+        return min(max(1, wanted), limits.TIMEOUT_MS)
 
     async def _stay_present(self) -> None:
         while True:
@@ -122,21 +132,16 @@ class Client:
             await asyncio.sleep(PRESENCE_RETRY_SECONDS)
 
     async def _tell_of_session(self, method: str, route: str, seconds: float | None = 5) -> None:
-        query = urlencode({"label": self._label, "close": json.dumps(self.settings.close_on_exit)}, errors="replace")
         with suppress(Absent, BridgeError, httpx.TransportError):
-            await self._gateway.fetch(method, f"{route}?{query}", self._headers, start=False, seconds=seconds)
+            await self._gateway.fetch(method, f"{route}?{self._about}", self._headers, start=False, seconds=seconds)
 
     async def _script_tool(self, tool: str, arguments: dict[str, Any]) -> Reply:
         args = find_tool(tool).parse(arguments)
-        if not self.settings.scripts:
-            raise BridgeError("unsupported", "scripts are switched off by the `scripts` setting. Use the other tools.")
-        from repl.host import Scripts
+        scripts = self.scripts()
         from repl.reference import api_reference
 
         if tool == "api":
             return Reply.of_text(api_reference())
-        if self._scripts is None:
-            self._scripts = Scripts(self.call, node=self.settings.node)
         if isinstance(args, RunArgs):
-            return await self._scripts.run(args.code, args.language, args.timeout_ms or self.settings.timeout_ms)
-        return await self._scripts.reset()
+            return await scripts.run(args.code, args.language, args.timeout_ms or self.settings.timeout_ms)
+        return await scripts.reset()

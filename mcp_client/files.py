@@ -16,7 +16,7 @@ from bridge.reply import Reply, to_json
 from bridge.settings import Settings
 from bridge.tools.recordings import PerformanceArgs, SavingArgs
 from bridge.tools.registry import find_tool
-from mcp_client.transfer import Transfer, permitted_path, succeeded
+from mcp_client.transfer import Transfer, permitted_path
 from mcp_client.uploads import upload
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ async def _screenshot(client: Client, tool: str, arguments: dict[str, Any]) -> R
     path = permitted_path(client.settings, str(arguments["path"]))
     image_format = arguments.get("format") or ("png" if path.suffix.lower() == ".png" else "jpeg")
     with _writing(path) as file:
-        reply = succeeded(await client.forward(tool, {**arguments, "path": None, "format": image_format}))
+        reply = (await client.forward(tool, {**arguments, "path": None, "format": image_format})).or_raise()
         file.write(base64.b64decode(reply.content[-1]["data"]))
     return Reply.of_text(f"{reply.text}\n{_saved(path)}")
 
@@ -76,7 +76,7 @@ async def _recording(client: Client, tool: str, arguments: dict[str, Any]) -> Re
     with ExitStack() as stack:
         file = stack.enter_context(_writing(path)) if path else None
         heading, stream = (
-            part["text"] for part in succeeded(await transfer.send(tool, arguments | {"path": None})).content
+            part["text"] for part in (await transfer.send(tool, arguments | {"path": None})).or_raise().content
         )
         source = json.loads(stream)
         earlier = source.pop("saveTo", None) or _spare_path(client.settings, ".pdf" if tool == "pdf" else ".json")

@@ -19,8 +19,7 @@ from bridge.errors import BridgeError
 from bridge.home import local_dir
 from bridge.reply import to_json
 from bridge.settings import load_settings
-from mcp_client.cli.call import save_image
-from mcp_client.cli.output import printable, warn
+from mcp_client.cli.output import printable, save_image, warn
 from mcp_client.client import Client
 from repl.host import Language, Scripts
 from repl.output import NOT_AN_IMAGE, image_type
@@ -44,15 +43,8 @@ class TerminalOutput:
 
 @contextlib.asynccontextmanager
 async def _scripts() -> AsyncIterator[Scripts]:
-    settings = load_settings()
-    if not settings.scripts:
-        raise BridgeError("unsupported", "scripts are switched off. Set `scripts` to true in the config to use them.")
-    async with Client(settings) as client:
-        scripts = Scripts(client.call, node=settings.node)
-        try:
-            yield scripts
-        finally:
-            await scripts.close()
+    async with Client(load_settings()) as client:
+        yield client.scripts()
 
 
 def run_file(path: Path) -> int:

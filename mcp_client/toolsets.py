@@ -9,8 +9,7 @@ from bridge.reply import Reply, to_json
 from bridge.settings import ToolSet
 from bridge.tools.arguments import Args
 from bridge.tools.registry import PREFIX, Tool, all_tools, find_tool, listing
-
-SCRIPT_TOOLS = ("run", "api", "reset")
+from bridge.tools.scripts import SCRIPT_TOOLS
 
 _SAFETY = (
     "Works in the user's own logged-in browser, in background tabs. "

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from bridge.errors import BridgeError, Code
+from bridge.errors import BridgeError
 from bridge.home import build_dir, local_dir
 from bridge.reply import Reply, to_json
 from bridge.settings import Settings
@@ -41,13 +41,6 @@ def permitted_path(settings: Settings, given: str) -> Path:
     return path
 
 
-def succeeded(reply: Reply) -> Reply:
-    if reply.is_error:
-        code, _, message = reply.text.partition(": ")
-        raise BridgeError(cast(Code, code), message)
-    return reply
-
-
 class Transfer:
     """A deadline that the caller gave covers all the requests. Without one, each has the usual time."""
 
@@ -67,4 +60,4 @@ class Transfer:
 
     async def step(self, tool: str, arguments: dict[str, Any]) -> Any:
         """The answer of a JSON tool."""
-        return json.loads(succeeded(await self.send(tool, arguments)).text)
+        return json.loads((await self.send(tool, arguments)).or_raise().text)

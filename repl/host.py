@@ -1,6 +1,7 @@
 """A session's scripts: one kernel for each language, started when first needed and again after it has ended."""
 
 import asyncio
+import time
 from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -45,12 +46,14 @@ class Scripts:
         """Like `run`, with output delivered as it comes. Imports are resolved from `path`."""
         if len(code) > MAX_CODE_CHARS:
             raise BridgeError("too_large", f"the code is over {MAX_CODE_CHARS} characters. Read data from a file.")
-        turn = self._turns[language]
+        turn, queued_at = self._turns[language], time.monotonic()
         try:
             async with asyncio.timeout(timeout_ms and timeout_ms / 1000):
                 await turn.acquire()
         except TimeoutError:
             raise BridgeError("busy", "an earlier script is still running, so this one did not. Try again.") from None
+        if timeout_ms:
+            timeout_ms = max(1, timeout_ms - int((time.monotonic() - queued_at) * 1000))
         kernel = None
         try:
             kernel = await self._kernel(language, output)

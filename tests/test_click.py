@@ -34,6 +34,9 @@ def test_buttons_counts_and_modifiers(agent, site, click):
     seen = agent.evaluate("seen")
     assert seen[:4] == ["click 0 false", "click 0 false", "dblclick 0 false", "auxclick 1 true"]
     assert "contextmenu 2 false" in seen[4:]
+    agent.evaluate("void (b.onclick = (event) => seen = event.ctrlKey || event.metaKey)")
+    click(name="B", modifiers=["ControlOrMeta"])
+    assert agent.evaluate("seen") is True
 
 
 ORDINARY = {

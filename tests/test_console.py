@@ -101,6 +101,7 @@ def test_a_flood_is_bounded_and_counted(agent, site):
     result = agent.call("console", limit=2)
     assert "the 1500 oldest messages were dropped" in result
     assert "998 earlier messages are not shown" in result
+    assert len(agent.call("console", limit=1000, maxChars=500)) < 1000
 
 
 def test_what_is_typed_in_a_secret_field_is_not_shown(agent, site):

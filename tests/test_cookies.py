@@ -76,3 +76,12 @@ def test_a_container_has_its_own_cookies(agent, person, site):
     agent.call("cookies", action="set", name="work", value="1", tabId=tab["id"])
     assert sent(agent, site) == {"work=1"}
     assert agent.json("cookies", tabId=ordinary) == []
+
+
+@pytest.mark.usefixtures("jar")
+def test_a_url_needs_no_tab_when_the_person_has_closed_it(agent, person, site):
+    agent.evaluate("document.cookie = 'kept=1'")
+    person.api("tabs.remove", agent.tab)
+    wait_until(lambda: agent.result("snapshot").is_error)
+    assert [row["name"] for row in agent.json("cookies", url=site.origin)] == ["kept"]
+    assert agent.fails("cookies").startswith("no_tab:")

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bridge.fitting import fit
 from bridge.reply import to_json
-from bridge.tools.evaluate import fit
 
 STRICT = {"Content-Security-Policy": "default-src 'none'; frame-src *; require-trusted-types-for 'script'"}
 VALUES = {

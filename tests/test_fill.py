@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from tests.support.waiting import wait_until
@@ -188,3 +190,49 @@ def test_secondary_actions_and_aria_sliders(agent, site):
     agent.call("secondary_action", selector="#level", action="Decrement")
     assert agent.evaluate("[count.value, level.ariaValueNow]") == ["2", "6"]
     assert agent.fails("secondary_action", selector="#count", action="Expand").startswith("unsupported")
+
+
+@pytest.mark.parametrize(("text", "checked"), [("No", "no"), ("yes", "yes"), (True, "no")])
+def test_a_radios_label_wins_over_a_word_for_a_state(agent, site, text, checked):
+    radios = (f"<label><input type=radio name=r id={word.lower()}> {word}</label>" for word in ("Yes", "No"))
+    agent.open(site.page("".join(radios)))
+    agent.call("fill", selector="#no", text=text)
+    assert agent.evaluate("document.querySelector(':checked')?.id") == checked
+
+
+def test_a_form_that_its_last_field_sent_is_not_sent_again(agent, site, cleanup):
+    answer = threading.Event()
+    cleanup.callback(answer.set)
+    site.route("/order", lambda _: answer.wait(30) and "Ordered")
+    agent.open(
+        site.page("""<form method=post action=/order><select name=size onchange="form.submit()"><option>S<option>L</select>
+        <button name=by value=button>Order</button></form>""")
+    )
+    fields = [{"selector": "select", "value": "L"}]
+    assert "was not submitted" in agent.fails("fill_form", fields=fields, submit=True)
+    assert [request.form for request in wait_until(lambda: site.seen("/order"))] == [{"size": "L"}]
+
+
+def test_a_form_takes_no_target_that_it_would_ignore(agent):
+    error = agent.fails("fill_form", selector="#signup", fields=[{"name": "Email", "value": "a"}])
+    assert error.startswith('invalid_argument: fill_form has no argument "selector"')
+
+
+@pytest.mark.only("chrome")
+def test_a_dialog_that_opening_a_select_raises_is_no_choice(agent, site):
+    agent.open(site.page('<div role=combobox tabindex=0 aria-expanded=false onclick="alert(1)">City</div>'))
+    assert agent.fails("select", selector="div", labels=["Rome"]).startswith("dialog_open:")
+
+
+def test_typing_into_a_full_textarea_is_refused(agent, site):
+    agent.open(site.page("<textarea id=f maxlength=4>full</textarea>"))
+    assert agent.fails("type", selector="#f", text="more").startswith("value_rejected:")
+    assert agent.evaluate("f.value") == "full"
+
+
+def test_a_fill_waits_for_the_request_that_it_set_off(agent, site):
+    site.route("/check", "taken")
+    script = "fetch('/check').then((answer) => answer.text()).then((text) => note.textContent = text + ' ' + value)"
+    agent.open(site.page(f'<input oninput="{script}"><p id=note></p>'))
+    for number in range(10):
+        assert f"taken name{number}" in agent.call("fill", selector="input", text=f"name{number}")

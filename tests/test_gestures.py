@@ -105,3 +105,9 @@ def test_the_cursor_shows_under_a_strict_policy_and_is_in_nobodys_way(agent, sit
     wait_until(lambda: agent.evaluate("document.querySelector('browser-bridge-cursor')?.shadowRoot === null"))
     agent.call("click", selector="input")
     assert agent.call("snapshot").replace(" focused", "") == before
+
+
+@pytest.mark.only("chrome")
+def test_a_dialog_on_picking_up_is_no_drag(agent, site):
+    agent.open(site.page('<p id=a onmousedown="alert(1)">Card</p><p id=b>Column</p>'))
+    assert agent.fails("drag", selector="#a", toSelector="#b").startswith("dialog_open:")

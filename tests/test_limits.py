@@ -104,6 +104,10 @@ def test_a_socket_gone_silent_fails_its_calls_and_is_dropped(http, home, extensi
     assert home.status()["browsers"] == []
 
 
+def test_a_timeout_beyond_what_a_socket_takes_is_refused(agent):
+    assert agent.fails("tabs", timeoutMs=2**53 - 1).startswith("invalid_argument:")
+
+
 def test_a_result_too_big_for_hosts_is_refused(agent, site):
     agent.open(site.page("<p>"))
     assert len(agent.evaluate("'😀'.repeat(9e5)", maxChars=limits.RESULT_CHARS)) == 900_000

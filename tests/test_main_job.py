@@ -62,6 +62,9 @@ def test_two_clients_log_in_and_submit_in_both_browsers_behind_the_users_tab(hom
         assert not any(result["isError"] for result in results), results
         assert [tab["owner"] for tab in agent.json("tabs", browser=family) if tab["active"]] == ["user"]
 
+    assert agent.call("run", code="await (await cua.getTab()).playwright.evaluate('navigator.userAgent')").count(
+        "Firefox"
+    )
     assert {request.form["password"] for request in site.seen("/login")} == {"secret"}
     assert [(request.form["note"], request.headers["Cookie"]) for request in site.seen("/note")] == [
         (f"by {client}-{family}", f"earlier={family}; user={client}-{family}")

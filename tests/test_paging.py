@@ -88,3 +88,20 @@ def test_changes_keep_to_their_budget_and_say_what_is_left():
     lines = changed_lines([changes([], [(n, f'"line {n}"') for n in range(500)])], 2000)
     assert len("\n".join(lines)) <= 2000
     assert lines[-1].startswith(f"{500 - len(lines) + 1} more lines")
+
+
+def test_a_tiny_page_over_small_blocks_loses_nothing():
+    lines = [f"line {number} of this long page" for number in range(9)]
+    blocks = iter(lines)
+
+    async def source(_tab, _wanted):
+        return next(blocks, None)
+
+    async def read():
+        tab = fake_tab()
+        pages = [await Pager(0, "document", source=source).page(tab, 20)]
+        while cursor := cursor_of(pages[-1]):
+            pages.append(await resume(tab, cursor, 20))
+        return [line for page in pages for line in page.splitlines() if not line.startswith("cut:")]
+
+    assert asyncio.run(read()) == lines

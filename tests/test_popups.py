@@ -49,3 +49,16 @@ def test_a_form_that_targets_a_new_tab(agent, site):
     agent.open(site.page(f'<form target=_blank action="{site.page("Found", "/find")}"><input name=q></form>'))
     assert "new tab" in agent.call("type", selector="input", text="a b", pressEnter=True)
     assert [request.query for request in wait_until(lambda: site.seen("/find"))] == [{"q": "a b"}]
+
+
+@pytest.mark.only("firefox")
+def test_a_stand_in_popup_cannot_reach_an_opener_that_is_another_sessions_now(agent, new_agent, site):
+    popup = open_popup(agent, site, site.page(POPUP))
+    agent.call("wait", tabId=popup, text="Popup")
+    agent.call("tabs", action="release", tabId=agent.tab)
+    other = new_agent()
+    other.evaluate("1", tabId=agent.tab)
+    # A popup's requests keep their order, so once it has closed the first has been dealt with.
+    agent.evaluate("opener.report(window, 'intruder'), setTimeout(() => close()), 1", tabId=popup)
+    wait_until(lambda: popup not in [tab["tabId"] for tab in agent.json("tabs")])
+    assert other.evaluate("heard") == []

@@ -10,7 +10,7 @@ from tests.support.waiting import wait_until
 
 def test_vitals(agent, site):
     site.route("/slow.js", lambda _: threading.Event().wait(0.3) or Response("", type="text/javascript"))
-    page = """<h1>Shop</h1><script src=/slow.js></script><button onclick="setTimeout(work, 600)">Go</button><script>
+    page = """<h1>Shop</h1><script src="/slow.js?access_token=SECRET"></script><button onclick="setTimeout(work, 600)">Go</button><script>
 function work() {
   for (const end = Date.now() + 120; Date.now() < end; );
   document.body.style.paddingTop = "300px";
@@ -19,6 +19,7 @@ function work() {
     vitals = agent.call("performance")
     assert int(re.search(r"^load: (\d+) ms", vitals, re.M)[1]) >= 300
     assert int(re.search(rf"^ (\d+) ms {site.origin}/slow.js", vitals, re.M)[1]) >= 300
+    assert "SECRET" not in vitals
     if agent.family == "firefox":
         assert "CLS: not measured" in vitals
         assert "the tab was hidden" in vitals

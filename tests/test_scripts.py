@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 import time
 
 import pytest
@@ -256,3 +257,14 @@ def test_a_stopped_cell_does_not_click_what_appears_later(script, site, ending):
         running.cancel()
     script("await page.evaluate('go.hidden = false'); await page.waitForTimeout(300)")
     assert site.seen("/clicked") == []
+
+
+def test_a_wait_on_a_stuck_page_ends_by_its_own_timeout(agent, site, cleanup):
+    free = threading.Event()
+    cleanup.callback(free.set)
+    site.route("/hold", lambda _: free.wait(60) and "")
+    agent.open(site.page("<p>Busy"))
+    agent.call("run", code="page = (await cua.getTab()).playwright; 0")
+    agent.evaluate("setTimeout(() => { const r = new XMLHttpRequest(); r.open('GET', '/hold', false); r.send() }), 0")
+    wait_until(lambda: site.seen("/hold"))
+    assert "waited 200 ms" in agent.fails("run", code="await page.locator('h1').waitFor({timeout: 200})")

@@ -46,6 +46,10 @@ def everything(agent):
 def test_secret_values_never_appear(agent, site):
     seen = agent.open(site.page(PAGE), waitUntil="load") + everything(agent)
     seen += agent.call("click", name="Show") + everything(agent)
+    reads = ["innerText()", "textContent()", "allInnerTexts()", "allTextContents()"]
+    located = [f'await page.locator("form").{read}' for read in reads]
+    located.append('await page.locator("#b").getAttribute("data-value")')
+    seen += agent.call("run", code=f"page = (await cua.getTab()).playwright; [{', '.join(located)}]")
     assert agent.evaluate("[b.type, echo.textContent]") == ["text", "SECRET-typed"]
     assert re.findall(r".{0,60}SECRET-.{0,20}", seen) == []
     lines = [line.strip() for line in plain(agent.call("snapshot"))]

@@ -1,5 +1,7 @@
 """What the person allows: pause, the site lists, local files, and the pages that are never an agent's."""
 
+import threading
+
 import pytest
 
 from tests.support.agent import text_of
@@ -115,6 +117,19 @@ def test_a_blocked_frame_that_is_already_there_is_neither_read_nor_pictured(agen
     assert refusal(agent, "click", x=30, y=20) == "site_blocked"
     agent.call("navigate", action="reload", waitUntil="load")
     agent.image("screenshot")
+
+
+@pytest.mark.only("chrome")
+def test_a_blocked_frames_dialog_shows_no_text(agent, person, site):
+    go = threading.Event()
+    site.other.route("/go", lambda _: go.wait(30) and "")
+    inner = site.other.page("<script>fetch('/go').then(() => alert('Pay 4711'))</script>")
+    agent.open(site.page(f'<iframe src="{inner}"></iframe>'), waitUntil="load")
+    wait_until(lambda: site.other.seen("/go"))
+    block(person)
+    go.set()
+    wait_until(lambda: agent.result("snapshot").is_error)
+    assert refusal(agent, "snapshot") == "dialog_open"
 
 
 def test_blocking_a_site_ends_the_call_that_is_on_it(agent, person, site):

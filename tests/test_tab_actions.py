@@ -35,3 +35,11 @@ def test_a_released_tab_stays_open_and_is_the_users(agent, new_agent, site):
     assert agent.json("tabs", action="release")["owner"] == "user"
     assert agent.fails("snapshot").startswith("no_tab:")
     assert other.evaluate("document.title", tabId=agent.tab) == "Kept"
+
+
+def test_releasing_another_tab_keeps_the_current_one(agent, site):
+    agent.open(site.page("<title>First</title>"))
+    first = agent.tab
+    agent.open(site.page("<title>Second</title>"))
+    agent.call("tabs", action="release", tabId=first)
+    assert agent.evaluate("document.title") == "Second"

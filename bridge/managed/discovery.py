@@ -5,13 +5,10 @@ import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
 from bridge.errors import BridgeError
+from bridge.families import Family
 from bridge.settings import Settings
-
-Family = Literal["chrome", "firefox"]
-FAMILIES: tuple[Family, ...] = ("chrome", "firefox")
 
 _PRODUCTS = {"chrome": "Chrome, Chromium, Edge or Brave", "firefox": "Firefox"}
 _COMMANDS = {

@@ -14,8 +14,9 @@ from filelock import FileLock
 
 from bridge.detach import spawn_detached
 from bridge.errors import BridgeError
+from bridge.families import FAMILIES, Family
 from bridge.home import build_dir, make_private_dir, write_private
-from bridge.managed.discovery import FAMILIES, Family, find_browser, has_display
+from bridge.managed.discovery import find_browser, has_display
 from bridge.managed.processes import GRACE_SECONDS, end_tree, is_alive, survivors
 from bridge.managed.spec import Run, Spec, browsers_dir, saved_specs
 from bridge.settings import load_settings

@@ -6,8 +6,8 @@ from pathlib import Path
 import psutil
 from pydantic import BaseModel
 
+from bridge.families import Family
 from bridge.home import local_dir, when_free, write_private
-from bridge.managed.discovery import Family
 
 
 def browsers_dir() -> Path:

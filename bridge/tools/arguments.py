@@ -84,10 +84,14 @@ class TargetArgs(TargetFields, TabArgs):
     pass
 
 
-class ActionArgs(TargetArgs):
+class InputFields(Model):
     input_mode: Literal["auto", "trusted", "dom"] = "auto"
     # Scripts print nothing for an action, so its changed lines need not be worked out.
     quiet: bool = Field(False, json_schema_extra=HIDDEN)
+
+
+class ActionArgs(InputFields, TargetArgs):
+    pass
 
 
 class PointerArgs(ActionArgs):

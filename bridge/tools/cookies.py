@@ -42,10 +42,12 @@ def _check(args: CookiesArgs) -> None:
 async def cookies(call: Call, args: CookiesArgs) -> Reply:
     _check(args)
     fields = args.model_dump(by_alias=True, exclude_none=True, exclude=set(TabArgs.model_fields))
-    browser = await call.browser(args.browser, args.tab_id)
-    place = call.session.places.get(browser.id)
-    if args.url is not None and args.tab_id is None and (place is None or place.current is None):
-        return Reply.of_json(await call.send(browser, "cookiesOfTab", fields))
-    async with call.tab(args.browser, args.tab_id) as tab:
-        tab.acts = args.action != "get"
-        return Reply.of_json(await tab.send("cookiesOfTab", fields))
+    try:
+        async with call.tab(args.browser, args.tab_id) as tab:
+            tab.acts = args.action != "get"
+            return Reply.of_json(await tab.send("cookiesOfTab", fields))
+    except BridgeError as error:
+        # A `url` needs no tab, whether the session never had one or has lost it.
+        if error.code != "no_tab" or args.url is None or args.tab_id is not None:
+            raise
+    return Reply.of_json(await call.send(await call.browser(args.browser), "cookiesOfTab", fields))

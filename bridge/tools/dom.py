@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from bridge.errors import BridgeError
+from bridge.fitting import fit
 from bridge.reply import Reply, to_json
 from bridge.tab import Tab
 from bridge.tools.arguments import Id, MaxChars, TargetArgs
-from bridge.tools.evaluate import fit
 from bridge.tools.registry import page_tool
 
 _CUT_ROOM = len(',{"cut":1000000}')

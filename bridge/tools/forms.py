@@ -1,26 +1,18 @@
 """Setting the values of form controls."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from bridge.actions import run_action, send_action
+from bridge.actions import act_and_tell, run_action
 from bridge.errors import BridgeError
 from bridge.tab import Tab
-from bridge.tools.arguments import ActionArgs, Id, TargetFields
+from bridge.tools.arguments import ActionArgs, Id, InputFields, TabArgs, TargetFields
 from bridge.tools.registry import page_tool
 
 MOST_FIELDS = 200
 
 Text = Annotated[str, BeforeValidator(lambda value: str(value).lower() if isinstance(value, bool) else value)]
-
-
-async def act_and_tell(tab: Tab, command: str, args: ActionArgs, payload: dict[str, Any]) -> str:
-    """Runs an action whose outcome is text for the result, or nothing."""
-    outcome, effects = await send_action(tab, command, args, payload)
-    if not outcome:
-        return effects
-    return str(outcome) if effects in ("", "no change yet") else f"{outcome}\n{effects}"
 
 
 class FillArgs(ActionArgs):
@@ -36,7 +28,8 @@ class FormField(TargetFields):
     value: str | bool | list[str] = Field(description="Text, option label(s), or true/false for a checkbox or radio")
 
 
-class FillFormArgs(ActionArgs):
+class FillFormArgs(InputFields, TabArgs):
+    frame_id: Id | None = None
     fields: list[FormField] = Field(min_length=1, max_length=MOST_FIELDS)
     submit: bool = Field(False, description="Submit if every field was set")
 

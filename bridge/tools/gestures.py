@@ -4,11 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from bridge.actions import run_action
+from bridge.actions import act_and_tell, run_action
 from bridge.errors import BridgeError
 from bridge.tab import Tab
 from bridge.tools.arguments import HIDDEN, Coordinate, Id, PointerArgs, Target
-from bridge.tools.forms import act_and_tell
 from bridge.tools.registry import page_tool
 
 # Less than a whole view, so that a line cut by the edge is seen whole in one of the two.

@@ -60,7 +60,8 @@ async def _read(tab: Tab, command: str, args: Row) -> Row:
 
 def _listing(lines: list[str], excerpt: Row, args: LogArgs, noun: str, notes: list[str]) -> str:
     """The latest lines that fit, after notes on everything that is left out."""
-    room = args.max_chars if "limit" not in args.model_fields_set else max(args.max_chars, args.limit * 200)
+    only_limit = args.model_fields_set & {"limit", "max_chars"} == {"limit"}
+    room = max(args.max_chars, args.limit * 200) if only_limit else args.max_chars
     kept: list[str] = []
     for line in reversed(lines):
         if (room := room - len(line) - 1) < 0 and kept:

@@ -5,16 +5,12 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from bridge.actions import run_action
+from bridge.keys import key_named
 from bridge.tab import Tab
 from bridge.tools.arguments import PointerArgs
 from bridge.tools.registry import page_tool
 
-_SPELLINGS = {"ctrl": "Control", "cmd": "Meta", "command": "Meta", "super": "Meta", "option": "Alt"}
-
-Modifier = Annotated[
-    Literal["Alt", "Control", "Meta", "Shift"],
-    BeforeValidator(lambda name: _SPELLINGS.get(str(name).lower(), str(name).capitalize())),
-]
+Modifier = Annotated[Literal["Alt", "Control", "Meta", "Shift"], BeforeValidator(lambda name: key_named(str(name)))]
 
 
 class ClickArgs(PointerArgs):

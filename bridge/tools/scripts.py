@@ -8,6 +8,8 @@ from bridge.reply import Reply
 from bridge.tools.arguments import Args, Milliseconds
 from bridge.tools.registry import tool
 
+SCRIPT_TOOLS = ("run", "api", "reset")
+
 
 class RunArgs(Args):
     code: str

@@ -37,6 +37,7 @@ async def tabs(call: Call, args: TabsArgs) -> Reply:
         return Reply.of_json(await call.send(await call.browser(args.browser), "listWindows"))
     async with call.tab(args.browser, args.tab_id, STUCK_SECONDS if args.action == "release" else None) as tab:
         tab.acts = args.action not in ("frames", "release")
+        tab.becomes_current = args.action != "release"
         result = await tab.send("listFrames" if args.action == "frames" else f"{args.action}Tab")
         if args.action == "release":
             tab.forget()

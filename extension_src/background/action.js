@@ -101,6 +101,14 @@ export async function perform(call, { quiet = false, resume = false }, body) {
   }
 }
 
+/**
+ * Input that only prepares the action. A dialog or a navigation that it sets off must not pass for the finished work.
+ * @template T @param {TabCall} call @param {Promise<T>} input
+ */
+export function asStep(call, input) {
+  return input.finally(() => call.action?.nextStep());
+}
+
 /** @param {Action} action @param {Tab} tab */
 function end(action, tab) {
   if (tab.action === action) tab.action = undefined;

@@ -1,6 +1,6 @@
 // The toolbar button says at a glance what agents can do here.
 
-import { api } from "../platform/api.js";
+import { toolbarButton } from "../platform/api.js";
 import { isAsking } from "./human.js";
 import { link } from "./link.js";
 import { settings } from "./settings.js";
@@ -25,9 +25,8 @@ export function showBadge() {
   const [text, color, title] = badge();
   if (title === shown) return;
   shown = title;
-  const button = api.action ?? api.browserAction;
-  button.setBadgeText({ text });
-  button.setBadgeBackgroundColor({ color });
-  button.setBadgeTextColor({ color: "#fff" });
-  button.setTitle({ title: `browser-bridge: ${title}` });
+  toolbarButton.setBadgeText({ text });
+  toolbarButton.setBadgeBackgroundColor({ color });
+  toolbarButton.setBadgeTextColor({ color: "#fff" });
+  toolbarButton.setTitle({ title: `browser-bridge: ${title}` });
 }

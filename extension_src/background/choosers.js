@@ -18,11 +18,7 @@ export function catchesChoosers(tab) {
 
 /** @param {Tab} tab @param {number} frameId */
 function tellFrame(tab, frameId) {
-  tab.links.get(frameId)?.post({
-    operation: "catchChoosers",
-    args: { wanted: catching.has(tab) },
-    call: { id: 0, deadline: Number.MAX_SAFE_INTEGER },
-  });
+  tab.links.get(frameId)?.tell("catchChoosers", { wanted: catching.has(tab) });
 }
 
 /** @param {Tab} tab @param {boolean} wanted */

@@ -8,9 +8,7 @@ const SILENCE_MS = 500;
 /** Closes without the page's beforeunload prompt, which would take the selection and hang. @param {import("./tabs.js").Tab} tab */
 export async function closeQuietly(tab) {
   tab.memo.nextDialog = { policy: "accept" };
-  const silenced = [...tab.links.values()].map((link) =>
-    link.request({ operation: "silenceUnload", call: { id: 0, deadline: Date.now() + 1000 } }),
-  );
+  const silenced = [...tab.links.values()].map((link) => link.ask("silenceUnload", {}, 2 * SILENCE_MS));
   const answered = await Promise.race([
     Promise.allSettled(silenced),
     new Promise((resolve) => setTimeout(resolve, tab.dialog ? 0 : SILENCE_MS)),

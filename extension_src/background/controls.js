@@ -1,5 +1,6 @@
 // Setting controls whose value takes more than one step in the page.
 
+import { asStep } from "./action.js";
 import { Failure } from "./failure.js";
 import { callFrame } from "./frames.js";
 import { plainKey, sendKeys, sendTrusted } from "./keys.js";
@@ -30,9 +31,12 @@ export async function fillControl(call, target, value, mode, last = false) {
   if (step.next === "check") await setChecked(call, control, step.checked, mode);
   if (step.next === "choose") await chooseOptions(call, control, step.choice, mode);
   if (step.next !== "insert") return { ...control, line: step.line };
+  const delivered = sendTrusted(call, "Input.insertText", [{ text: value }]);
   // The page takes the text in one task, so the next message can be on its way as soon as that has begun.
-  await sendTrusted(call, "Input.insertText", [{ text: value }], call.action?.nextArrival());
-  const { line, settled } = await callFrame(call, control.frameId, "confirmFill", { settle: last });
+  await Promise.race([delivered, call.action?.nextArrival() ?? delivered]);
+  // The debugger tells of the requests that the text set off before it answers.
+  const confirmed = callFrame(call, control.frameId, "confirmFill", { settle: last });
+  const [{ line, settled }] = await Promise.all([confirmed, delivered]);
   if (settled) call.action?.settled.set(control.frameId, settled);
   return { ...control, line };
 }
@@ -89,25 +93,23 @@ export async function chooseOptions(call, target, choice, mode) {
 async function revealOption(call, control, option, mode) {
   const { frameId } = control;
   /** @type {(ms: number, patientMs?: number) => Promise<any>} */
-  const look = (ms, patientMs) => {
-    call.action?.nextStep();
-    return callFrame(call, frameId, "findOption", { ...option, ms, patientMs });
-  };
+  const look = (ms, patientMs) => callFrame(call, frameId, "findOption", { ...option, ms, patientMs });
+  call.action?.nextStep();
   let found = await look(0);
   const opens = found.option === undefined && !found.open;
   if (opens) {
-    await clickAt(call, control, { mode });
+    await asStep(call, clickAt(call, control, { mode }));
     found = await look(LIST_OPENS_MS, LIST_LOADS_MS);
   }
   const { search } = found;
   if (search && typeof option.wanted === "string") {
     const field = { ref: search.ref, frameId };
-    await fillControl(call, field, option.wanted, mode);
+    await asStep(call, fillControl(call, field, option.wanted, mode));
     found = await look(LIST_LOADS_MS);
-    if (found.option === undefined) await fillControl(call, field, search.value, mode);
+    if (found.option === undefined) await asStep(call, fillControl(call, field, search.value, mode));
   }
   if (found.option !== undefined) return found;
   // With no list open, Escape would close the dialog around the select.
-  if (opens && (await look(0)).open) await sendKeys(call, null, [plainKey("Escape", 27)], { mode });
+  if (opens && (await look(0)).open) await asStep(call, sendKeys(call, null, [plainKey("Escape", 27)], { mode }));
   return callFrame(call, frameId, "explainMissingOption", option);
 }

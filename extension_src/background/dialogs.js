@@ -5,6 +5,7 @@ import { dialogOpen } from "./call.js";
 import { on } from "./events.js";
 import { ignore } from "./failure.js";
 import { pageConfig, shareConfig } from "./frames.js";
+import { isConcealed } from "./rules.js";
 import { expectSelectionTheft } from "./selection.js";
 import { saveTabs } from "./tabs.js";
 
@@ -46,8 +47,8 @@ export async function answerDialog(tab, dialog, accept, text) {
   await platform.cdp(tab, "Page.handleJavaScriptDialog", { accept, promptText: text ?? dialog.defaultText });
 }
 
-on("cdp:Page.javascriptDialogOpening", ({ type, message, defaultPrompt = "" }, /** @type {Tab} */ tab) => {
-  const dialog = { type, message: message.slice(0, MESSAGE_CHARS), defaultText: defaultPrompt };
+on("cdp:Page.javascriptDialogOpening", ({ url, type, message, defaultPrompt = "" }, /** @type {Tab} */ tab) => {
+  const dialog = { type, message: isConcealed(url) ? "" : message.slice(0, MESSAGE_CHARS), defaultText: defaultPrompt };
   const { nextDialog, dialogPolicy, attended } = pageConfig(tab);
   const { policy, text } = nextDialog ?? dialogPolicy;
   if (type === "beforeunload" && tab.calls.size) expectSelectionTheft(tab);

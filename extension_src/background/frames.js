@@ -58,6 +58,16 @@ export class FrameLink {
     });
   }
 
+  /** An operation outside any command, with no answer. @param {string} operation @param {object} [args] */
+  tell(operation, args, withinMs = Number.MAX_SAFE_INTEGER) {
+    this.post({ operation, args, call: { id: 0, deadline: Date.now() + withinMs } });
+  }
+
+  /** The same, with its answer. @param {string} operation @param {object} args @param {number} withinMs */
+  ask(operation, args, withinMs) {
+    return this.request({ operation, args, call: { id: 0, deadline: Date.now() + withinMs } });
+  }
+
   close() {
     const { tab, frameId } = this;
     if (tab.links.get(frameId) === this) {
@@ -266,8 +276,7 @@ async function pairFrames(nonce, tab, parentId) {
   const announced = [];
   const announcements = children.map(async ({ frameId }) => {
     const link = tab.links.get(frameId) ?? (await connect(tab, frameId));
-    const call = { id: 0, deadline: Date.now() + PAIR_MS };
-    await link.request({ operation: "announceFrame", args: { nonce, frameId }, call });
+    await link.ask("announceFrame", { nonce, frameId }, PAIR_MS);
     announced.push(frameId);
   });
   await Promise.race([Promise.allSettled(announcements), new Promise((resolve) => setTimeout(resolve, PAIR_MS))]);

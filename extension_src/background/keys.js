@@ -67,15 +67,13 @@ export async function sendKeys(call, target, strokes, { mode, text = false, clea
  * @param {TabCall} call
  * @param {string} method
  * @param {object[]} events
- * @param {Promise<void>} [enough] Ends the wait before the browser has confirmed them all.
  */
-export async function sendTrusted(call, method, events, enough) {
+export async function sendTrusted(call, method, events) {
   call.check();
   call.checkNoDialog();
   call.sent = true;
   try {
-    const delivered = Promise.all(events.map((params) => platform.cdp(call.tab, method, params)));
-    await call.race(enough ? Promise.race([delivered, enough]) : delivered);
+    await call.race(Promise.all(events.map((params) => platform.cdp(call.tab, method, params))));
   } catch (error) {
     if (call.failure) for (const link of call.tab.links.values()) link.post({ cancel: call.id });
     // The page's confirmation and a dialog that the input raised come by different routes.
@@ -84,12 +82,17 @@ export async function sendTrusted(call, method, events, enough) {
   }
 }
 
+/** As the debugger wants them. @param {string[]} held */
+export function modifierBits(held) {
+  return held.reduce((bits, key) => bits | (MODIFIER_BITS[key] ?? 0), 0);
+}
+
 /** @param {Keystroke} stroke */
 function keyEvents(stroke) {
   const keys = [...stroke.held, stroke];
   /** @type {(type: string, key: Key, down: Key[]) => object} */
   const event = (type, { key, code, keyCode, location }, down) => {
-    const modifiers = down.reduce((bits, one) => bits | (MODIFIER_BITS[one.key] ?? 0), 0);
+    const modifiers = modifierBits(down.map((one) => one.key));
     return { type, key, code, windowsVirtualKeyCode: keyCode, location, isKeypad: location === NUMPAD, modifiers };
   };
   const presses = keys.map((key, index) => event(key.text ? "keyDown" : "rawKeyDown", key, keys.slice(0, index + 1)));

@@ -16,6 +16,9 @@ import { enforceOn } from "./rules.js";
 import { followSelection } from "./selection.js";
 import { loadSettings, settings } from "./settings.js";
 import { forgetTab, knownTab, knownTabs, loadTabs, release, replaceTab } from "./tabs.js";
+// These only answer content scripts.
+import "./hover-styles.js";
+import "./stand-ins.js";
 
 /** Called by the built background.js. @param {import("./call.js").Commands} commands */
 export async function start(commands) {

@@ -254,12 +254,3 @@ export async function untilLoadState(call, state, frameId = 0) {
     if (!(await call.until(() => tab.requests.size > 0, QUIET_NETWORK_MS))) return;
   }
 }
-
-/** Reloading revives a discarded tab without selecting it. @param {TabCall} call */
-export async function wakeDiscarded(call) {
-  const { tab } = call;
-  await api.tabs.reload(tab.id);
-  await call.until(() => !tab.discarded || tab.navigations.get(0)?.state === "failed");
-  tab.note("the browser had unloaded this tab, so it was loaded again");
-  await finishNavigation(call, 0);
-}

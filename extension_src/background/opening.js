@@ -32,7 +32,7 @@ export async function openTab(owner, { sessionName, active, beside }) {
 }
 
 /** @param {number} tabId @param {Owner} owner @param {string | null} [sessionName] */
-export async function adoptTab(tabId, owner, sessionName) {
+async function adoptTab(tabId, owner, sessionName) {
   const tab = recordOf(tabId);
   tab.opened = true;
   await Promise.all([claim(tab, owner), addToGroup(tab, sessionName ?? undefined).catch(ignore)]);

@@ -3,9 +3,9 @@
 import { platform } from "../platform/index.js";
 import { Failure, ignore } from "./failure.js";
 import { callFrame, framesOf } from "./frames.js";
+import { modifierBits } from "./keys.js";
 import { callTarget } from "./targets.js";
 
-const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 const FRAME_MS = 17;
 
@@ -13,7 +13,7 @@ const FRAME_MS = 17;
  * @typedef {import("./call.js").TabCall} TabCall
  * @typedef {import("./targets.js").Target} Target
  * @typedef {{x: number, y: number}} Point
- * @typedef {{button?: keyof typeof BUTTON_BITS, clickCount?: number, modifiers?: (keyof typeof MODIFIER_BITS)[]}} Press
+ * @typedef {{button?: keyof typeof BUTTON_BITS, clickCount?: number, modifiers?: string[]}} Press
  * @typedef {{frameId: number, ref: number, point: Point, topPoint: Point, frames: number[], framed: boolean}} Aim
  *   `point` is in the target's frame and `topPoint` in the tab; `frames` run from the target's to the top one.
  */
@@ -108,8 +108,13 @@ async function beforeRetry(call) {
 
 /** @param {TabCall} call @param {string} type @param {Point} point @param {Press["modifiers"]} modifiers @param {object} [more] */
 export function sendMouse(call, type, { x, y }, modifiers = [], more = {}) {
-  const bits = modifiers.reduce((sum, name) => sum | MODIFIER_BITS[name], 0);
-  return platform.cdp(call.tab, "Input.dispatchMouseEvent", { type, x, y, modifiers: bits, ...more });
+  return platform.cdp(call.tab, "Input.dispatchMouseEvent", {
+    type,
+    x,
+    y,
+    modifiers: modifierBits(modifiers),
+    ...more,
+  });
 }
 
 /** @param {TabCall} call @param {Aim} spot @param {Press["modifiers"]} modifiers @returns {Promise<boolean>} Whether the target saw it. */

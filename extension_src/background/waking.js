@@ -1,18 +1,21 @@
-// What a discarded tab lacks once it has been reloaded in the background.
+// Reloads a discarded tab in the background, and supplies what it then lacks.
 
 import { api } from "../platform/api.js";
 import { platform } from "../platform/index.js";
-import { finishNavigation, wakeDiscarded } from "./navigation.js";
+import { finishNavigation } from "./navigation.js";
 
 const RESTORE_MS = 1000;
 
 /** @typedef {import("./call.js").TabCall} TabCall */
 
-/** @param {TabCall} call */
+/** Reloading revives a discarded tab without selecting it. @param {TabCall} call */
 export async function wake(call) {
   const { tab } = call;
   const { url } = tab;
-  await wakeDiscarded(call);
+  await api.tabs.reload(tab.id);
+  await call.until(() => !tab.discarded || tab.navigations.get(0)?.state === "failed");
+  tab.note("the browser had unloaded this tab, so it was loaded again");
+  await finishNavigation(call, 0);
   if (!/^https?:/.test(url) || platform.capabilities.includes("trustedInput")) return;
   // Firefox restores the tab from its recorded history, which for a young tab is still the blank page.
   await call.sleep(RESTORE_MS);

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from bridge.families import Family
 from mcp_client.cli.output import errors_as_lines, say
 
 app = typer.Typer(
@@ -18,7 +19,6 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 
-Family = Literal["chrome", "firefox"]
 HostName = Literal["claude-code", "claude-desktop", "codex", "cursor", "vscode", "opencode"]
 
 

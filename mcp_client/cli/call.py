@@ -1,16 +1,14 @@
 """`call`: one tool from the shell."""
 
 import asyncio
-import base64
 import json
 import sys
-import tempfile
 from typing import Any
 
 from bridge.errors import BridgeError
 from bridge.reply import Reply
 from bridge.settings import load_settings
-from mcp_client.cli.output import say, warn
+from mcp_client.cli.output import save_image, say, warn
 from mcp_client.client import Client
 
 
@@ -38,10 +36,3 @@ def _parse(arguments: str) -> dict[str, Any]:
 async def _call(tool: str, arguments: dict[str, Any], session: str | None) -> Reply:
     async with Client(load_settings(), session=session, label=session or "shell") as client:
         return await client.call(tool, arguments)
-
-
-def save_image(part: dict[str, str]) -> str:
-    suffix = "." + part["mimeType"].removeprefix("image/")
-    with tempfile.NamedTemporaryFile(prefix="browser-bridge-", suffix=suffix, delete=False) as file:
-        file.write(base64.b64decode(part["data"]))
-    return file.name

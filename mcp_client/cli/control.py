@@ -7,6 +7,7 @@ from typing import Any
 
 from bridge import managed
 from bridge.errors import BridgeError
+from bridge.families import Family
 from bridge.reply import to_json
 from bridge.settings import Settings, load_settings
 from mcp_client.cli.output import progress, say
@@ -45,7 +46,7 @@ def show_status(as_json: bool) -> int:
     return 0 if status else 1
 
 
-async def launch_connected(family: managed.Family, headless: bool | None, profile: Path | None) -> dict[str, Any]:
+async def launch_connected(family: Family, headless: bool | None, profile: Path | None) -> dict[str, Any]:
     """The browser as the bridge lists it."""
     async with Client(load_settings()) as client:
         with progress(f"Starting {family}"):
@@ -62,7 +63,7 @@ async def launch_connected(family: managed.Family, headless: bool | None, profil
     raise BridgeError("no_browser", f"The browser runs, but its extension did not connect. {remedy}")
 
 
-def launch_browser(family: managed.Family, headless: bool | None, profile: Path | None) -> None:
+def launch_browser(family: Family, headless: bool | None, profile: Path | None) -> None:
     browser = asyncio.run(launch_connected(family, headless, profile))
     say(f"Connected: {describe_browser(browser)}. `browser-bridge stop` ends it.")
 

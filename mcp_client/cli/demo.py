@@ -15,6 +15,7 @@ from mcp.types import TextContent
 
 from bridge import managed
 from bridge.errors import BridgeError
+from bridge.families import Family
 from bridge.reply import to_json
 from bridge.settings import Settings, load_settings
 from mcp_client.cli.control import launch_connected
@@ -69,7 +70,7 @@ class _OrderForm(BaseHTTPRequestHandler):
         pass
 
 
-def run_demo(family: managed.Family | None, headless: bool | None) -> None:
+def run_demo(family: Family | None, headless: bool | None) -> None:
     settings = load_settings()
     family = family or _installed_family(settings)
     language = "javascript" if check_node(settings).level == "ok" else "python"
@@ -89,7 +90,7 @@ def run_demo(family: managed.Family | None, headless: bool | None) -> None:
         raise BridgeError("script_error", "The demo did not place its order. Run `browser-bridge doctor`.")
 
 
-def _installed_family(settings: Settings) -> managed.Family:
+def _installed_family(settings: Settings) -> Family:
     try:
         managed.find_browser("chrome", settings)
     except BridgeError as no_chrome:

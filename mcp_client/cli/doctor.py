@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from bridge import managed
 from bridge.errors import BridgeError
 from bridge.extension_build import extension_files
+from bridge.families import FAMILIES
 from bridge.home import build_dir, local_dir
 from bridge.settings import Settings, config_path, load_settings
 from bridge.version import VERSION
@@ -43,7 +44,7 @@ def _findings() -> Iterator[Finding]:
     yield _config()
     yield _build(settings)
     yield from _bridge(settings)
-    for family in managed.FAMILIES:
+    for family in FAMILIES:
         try:
             yield Finding("ok", family, managed.find_browser(family, settings))
         except BridgeError as error:
@@ -62,7 +63,7 @@ def _config() -> Finding:
 
 
 def _build(settings: Settings) -> Finding:
-    for family in managed.FAMILIES:
+    for family in FAMILIES:
         for name, data in extension_files(family, settings).items():
             path = build_dir() / family / name
             if not path.is_file() or path.read_bytes() != data:

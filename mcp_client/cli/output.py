@@ -1,7 +1,9 @@
 """Everything that the command line prints goes through here, so that no page can drive the terminal."""
 
+import base64
 import re
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -51,3 +53,10 @@ def errors_as_lines() -> Iterator[None]:
         sys.exit(printable(str(error)))
     except OSError as error:
         sys.exit(printable(f"error: {error}. Mend that and try again; `browser-bridge doctor` may help."))
+
+
+def save_image(part: dict[str, str]) -> str:
+    suffix = "." + part["mimeType"].removeprefix("image/")
+    with tempfile.NamedTemporaryFile(prefix="browser-bridge-", suffix=suffix, delete=False) as file:
+        file.write(base64.b64decode(part["data"]))
+    return file.name

@@ -29,8 +29,10 @@ class Cua:
     async def list_tabs(self, *, browser: str | None = None, emit: bool = True) -> list[Row]:
         """`{id, browser, title, url, active, owner}` for each tab; of every profile unless one is named."""
         browsers = [browser] if browser else [row["id"] for row in await self._usable_browsers()]
-        rows = [row for each in browsers for row in await self._link.json("tabs", {"browser": each})]
-        return self._link.observed([{"id": str(row.pop("tabId")), **row} for row in rows], emit)
+        return self._link.observed([row for each in browsers for row in await self._tabs_of(each)], emit)
+
+    async def _tabs_of(self, browser: str | None) -> list[Row]:
+        return [{"id": str(row.pop("tabId")), **row} for row in await self._link.json("tabs", {"browser": browser})]
 
     async def _usable_browsers(self) -> list[Row]:
         return [row for row in await self.list_browsers(emit=False) if not row["paused"]]
@@ -80,13 +82,13 @@ class Cua:
         self, id: str | int | None = None, *, url: str | None = None, browser: str | None = None, emit: bool = True
     ) -> Tab:
         """The tab with this id, or the one whose URL is or else contains `url`; with neither, the current tab."""
-        rows = await self.list_tabs(browser=browser, emit=False)
         if id is not None:
-            rows = [row for row in rows if row["id"] == str(id)]
+            rows = [row for row in await self.list_tabs(browser=browser, emit=False) if row["id"] == str(id)]
         elif url is not None:
-            rows = _showing(rows, url)
+            rows = _showing(await self.list_tabs(browser=browser, emit=False), url)
         else:
-            rows = [row for row in rows if row.get("current")]
+            # Each browser has a current tab, and the one meant is in the browser that the session used last.
+            rows = [row for row in await self._tabs_of(browser) if row.get("current")]
         if not rows and str(id).isdecimal():
             # Another session's tab is not listed, so naming it is what tells `tab_owned` from `no_tab`.
             await self._link.json("tabs", {"action": "frames", "browser": browser, "tabId": int(str(id))})

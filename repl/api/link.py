@@ -4,9 +4,8 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, TypeVar
 
-from bridge.errors import BridgeError, Code
 from bridge.reply import Reply, to_json
 
 Call = Callable[[str, dict[str, Any]], Awaitable[Reply]]
@@ -26,12 +25,7 @@ class Link:
         if self._preparations and asyncio.current_task() not in self._preparations:
             await asyncio.wait(self._preparations)
         reply = await self._call(tool, {name: value for name, value in args.items() if value is not None})
-        if reply.is_error:
-            code, _, message = reply.text.partition(": ")
-            raise BridgeError(
-                *((cast(Code, code), message) if code in get_args(Code) else ("script_error", reply.text))
-            )
-        return reply
+        return reply.or_raise()
 
     async def json(self, tool: str, args: dict[str, Any]) -> Any:
         return json.loads((await self.reply(tool, args)).text)

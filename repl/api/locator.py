@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+from bridge.limits import RESULT_CHARS
 from repl.api.checking import checked, time_limit
 from repl.api.link import TabLink
 from repl.api.selectors import selector_steps
@@ -13,8 +14,6 @@ from repl.api.waiting import wait_until
 Button = Literal["left", "right", "middle"]
 Option = str | dict[Literal["value", "label", "index"], str | int]
 Files = str | Path | Sequence[str | Path]
-
-WHOLE_VALUE_CHARS = 2_000_000
 
 
 def file_paths(files: Files) -> list[str]:
@@ -185,7 +184,7 @@ class Locator(Finders):
             locator=self._steps,
             expression=expression,
             arg=arg,
-            maxChars=WHOLE_VALUE_CHARS,
+            maxChars=RESULT_CHARS,
             timeoutMs=time_limit(timeout_ms, timeout),
         )
 

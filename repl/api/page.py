@@ -2,13 +2,15 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Coroutine
 from typing import Any, Literal, overload
 
+from bridge.limits import RESULT_CHARS
 from repl.api import waiting
 from repl.api.checking import checked, time_limit
 from repl.api.events import Download, FileChooser, finished_download, list_downloads, opened_file_chooser
-from repl.api.locator import WHOLE_VALUE_CHARS, Finders
+from repl.api.locator import Finders
 from repl.api.steps import Text, matcher
 
 LoadState = Literal["domcontentloaded", "load", "networkidle"]
@@ -21,13 +23,11 @@ class Page(Finders):
     ) -> Any:
         """Evaluates JavaScript in the page. A function is called with `arg`."""
         limit = time_limit(timeout_ms, timeout)
-        return await self._tab.json(
-            "evaluate", expression=expression, arg=arg, maxChars=WHOLE_VALUE_CHARS, timeoutMs=limit
-        )
+        return await self._tab.json("evaluate", expression=expression, arg=arg, maxChars=RESULT_CHARS, timeoutMs=limit)
 
     async def dom_snapshot(self) -> str:
         """The whole snapshot, not printed."""
-        return (await self._tab.reply("snapshot", maxChars=WHOLE_VALUE_CHARS)).text
+        return (await self._tab.reply("snapshot", maxChars=RESULT_CHARS)).text
 
     async def wait_for_url(
         self,
@@ -44,9 +44,12 @@ class Page(Finders):
         async def matches() -> bool:
             return bool((await self._tab.json("location", pattern=pattern))["matches"])
 
+        started = time.monotonic()
         await waiting.wait_until(matches, limit, "the URL to match")
         if wait_until != "commit":
-            await self.wait_for_load_state(wait_until, timeout_ms=timeout_ms, timeout=timeout)
+            spent_ms = (time.monotonic() - started) * 1000
+            left_ms = limit and max(limit - spent_ms, waiting.LAST_ATTEMPT_SECONDS * 1000)
+            await self.wait_for_load_state(wait_until, timeout_ms=left_ms)
 
     async def wait_for_load_state(
         self, state: LoadState = "load", *, timeout_ms: float | None = None, timeout: float | None = None

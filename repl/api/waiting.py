@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -13,6 +14,8 @@ T = TypeVar("T")
 DEFAULT_WAIT_MS = 30_000
 FIRST_PAUSE_SECONDS = 0.01
 LONGEST_PAUSE_SECONDS = 0.1
+# A busy page answers late. This lets even the shortest wait look once.
+LAST_ATTEMPT_SECONDS = 1
 
 is_waiting = ContextVar("is_waiting", default=False)
 """Whether this task's calls only wait. A cell may end without them, but not without its actions."""
@@ -24,11 +27,13 @@ async def wait_until(attempt: Callable[[], Awaitable[T | None]], limit_ms: int |
     pause = FIRST_PAUSE_SECONDS
     token = is_waiting.set(True)
     try:
-        while not (result := await attempt()):
-            if (left := deadline - time.monotonic()) <= 0:
-                raise BridgeError("timeout", f"waited {limit_ms} ms for {what}. Look at the page, or wait longer.")
-            await asyncio.sleep(min(pause, left))
-            pause = min(pause * 1.5, LONGEST_PAUSE_SECONDS)
-        return result
+        with suppress(TimeoutError):
+            async with asyncio.timeout(limit_ms / 1000 + LAST_ATTEMPT_SECONDS):
+                while not (result := await attempt()) and (left := deadline - time.monotonic()) > 0:
+                    await asyncio.sleep(min(pause, left))
+                    pause = min(pause * 1.5, LONGEST_PAUSE_SECONDS)
+                if result:
+                    return result
     finally:
         is_waiting.reset(token)
+    raise BridgeError("timeout", f"waited {limit_ms} ms for {what}. Look at the page, or wait longer.")

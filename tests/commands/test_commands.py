@@ -95,6 +95,7 @@ def test_call_keeps_a_named_session_saves_images_and_sends_no_escapes(world, sit
 
     try:
         opened = call("browser_open", url=site.page("<title>a\x1b[2J</title><p>b\x1b]0;x\x07 é"))
+        assert "shell" in [session["label"] for session in world.home.status()["sessions"]]
         read = call("read")
         assert "é" in read.stdout and not {"\x1b", "\x07"} & set(opened.stdout + read.stdout)
         printed = call("run", code=r'console.log("\x1b[2J\x9b")')

@@ -72,7 +72,7 @@ function startCapture(tab, gap) {
 
 /** @param {Tab} tab @param {number} frameId */
 function watchSecrets(tab, frameId) {
-  tab.links.get(frameId)?.post({ operation: "watchSecrets", call: { id: 0, deadline: Number.MAX_SAFE_INTEGER } });
+  tab.links.get(frameId)?.tell("watchSecrets");
 }
 
 /** @param {{field: string, value: string}} secret @param {Tab} tab */

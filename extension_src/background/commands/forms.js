@@ -61,7 +61,15 @@ async function submitForm(call, filled, mode) {
   // Card fields sit in frames of their own, inside the page's form.
   const { frameId } = filled.find((field) => field.frameId === 0) ?? filled[filled.length - 1];
   const refs = filled.filter((field) => field.frameId === frameId).map((field) => field.ref);
-  const { button, field } = await callFrame(call, frameId, "prepareSubmit", { refs });
+  const { button, field, leaving } = await callFrame(call, frameId, "prepareSubmit", { refs });
+  // The last field may have sent the form by itself.
+  if (leaving || call.action?.navigation()) {
+    const remedy = "Take a snapshot to see whether it still has to be.";
+    throw new Failure(
+      "stale_ref",
+      `every field was set, but then the page navigated, so the form was not submitted. ${remedy}`,
+    );
+  }
   if (button !== undefined) await clickAt(call, { ref: button, frameId }, { mode });
   if (field !== undefined) await sendKeys(call, { ref: field, frameId }, [plainKey("Enter", 13, "\r")], { mode });
 }

@@ -1,10 +1,7 @@
-import { api } from "../../platform/api.js";
-import { inputModeFor, perform } from "../action.js";
-import { on } from "../events.js";
+import { asStep, inputModeFor, perform } from "../action.js";
 import { Failure, ignore } from "../failure.js";
 import { callFrame } from "../frames.js";
 import { aim, sendMouse } from "../pointer.js";
-import { checkFrame } from "../rules.js";
 import { callTarget } from "../targets.js";
 
 const DRAG_STEPS = 6;
@@ -12,7 +9,6 @@ const NUDGE_PIXELS = 8;
 const FRAME_MS = 17;
 // Drag libraries look at what is under the pointer on a timer of about 50 ms, and no event tells when they have.
 const DWELL_MS = 60;
-const SHEET_MS = 1000;
 
 /**
  * @typedef {import("../call.js").TabCall} TabCall
@@ -63,6 +59,9 @@ async function grab(call, target) {
         if (verdict === "arrived") return spot;
         await call.race(sendButton(call, "mouseReleased", spot.topPoint));
       }
+    } catch (error) {
+      if (call.sent) sendButton(call, "mouseReleased", spot.topPoint).catch(ignore);
+      throw error;
     } finally {
       for (const frameId of spot.frames) call.tab.links.get(frameId)?.post({ endGuard: call.id });
     }
@@ -101,7 +100,7 @@ async function drag(call, args) {
   const frames = new Set([frameId, goal.frameId]);
   for (const id of frames) await callFrame(call, id, "watchDrag");
 
-  if (trusted) source = await grab(call, args.target);
+  if (trusted) source = await asStep(call, grab(call, args.target));
   let at = trusted ? source.topPoint : source.point;
   /** @type {(type: string, point: Point) => Promise<unknown>} */
   const step = (type, point) => {
@@ -110,9 +109,9 @@ async function drag(call, args) {
       ? call.race(sendButton(call, type, point))
       : callFrame(call, frameId, "domDragStep", { type, point });
   };
-  if (!trusted) await step("mousePressed", at);
   const origin = at;
   try {
+    if (!trusted) await step("mousePressed", at);
     // The drag has to begin before the page is scrolled to its destination.
     const toward = trusted ? goal.topPoint : goal.point;
     const distance = Math.hypot(toward.x - at.x, toward.y - at.y);
@@ -134,7 +133,7 @@ async function drag(call, args) {
   } catch (error) {
     // Let go where it was picked up, so that nothing lands half way and the button is not left down.
     for (const type of ["mouseMoved", "mouseReleased"]) step(type, origin).catch(ignore);
-    if (call.action) call.action.arrived = false;
+    call.action?.nextStep();
     throw error;
   }
   await step("mouseReleased", at);
@@ -150,24 +149,6 @@ async function drag(call, args) {
 
 /** @type {(from: Point, to: Point, part: number) => Point} */
 const between = (from, to, part) => ({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part });
-
-// For CSS hover (content/input/hover.js): a sheet that the page has already loaded, normally from the cache.
-on("page:styleSheetText", async (/** @type {string} */ url) => {
-  try {
-    checkFrame(url);
-    const signal = AbortSignal.timeout(SHEET_MS);
-    const response = await fetch(url, { cache: "force-cache", credentials: "omit", redirect: "error", signal });
-    return response.headers.get("content-type")?.startsWith("text/css") ? await response.text() : "";
-  } catch {
-    return ""; // Hovering goes on without that sheet's rules.
-  }
-});
-
-on("page:hoverStyles", ({ css, remove }, tab, frameId) =>
-  api.scripting[remove ? "removeCSS" : "insertCSS"]({ target: { tabId: tab.id, frameIds: [frameId] }, css }).catch(
-    ignore,
-  ),
-);
 
 /** @type {import("../call.js").Commands} */
 export const commands = {

@@ -1,5 +1,6 @@
 import { platform } from "../../platform/index.js";
-import { isOpenToAgents } from "../capture/logs.js";
+import { captureOf, isOpenToAgents } from "../capture/logs.js";
+import { redactor } from "../capture/redaction.js";
 import { on } from "../events.js";
 import { Failure, ignore } from "../failure.js";
 import { callFrame } from "../frames.js";
@@ -61,7 +62,9 @@ on("detached", (/** @type {Tab} */ tab) => {
 export const commands = {
   async vitals(_args, call) {
     const { slowest, ...vitals } = await callFrame(call, 0, "vitals", {}, { refs: false });
-    return { ...vitals, slowest: slowest.filter((/** @type {{url: string}} */ { url }) => isOpenToAgents(url)) };
+    const redact = redactor(captureOf(call.tab).secrets.values());
+    const shown = /** @type {{url: string}[]} */ (slowest).filter(({ url }) => isOpenToAgents(url));
+    return { ...vitals, slowest: shown.map((resource) => ({ ...resource, url: redact(resource.url) })) };
   },
 
   async printToPdf({ landscape }, call) {

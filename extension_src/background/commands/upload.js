@@ -1,4 +1,4 @@
-import { inputModeFor, perform } from "../action.js";
+import { asStep, inputModeFor, perform } from "../action.js";
 import { chooserFrames, forgetChooser } from "../choosers.js";
 import { Failure } from "../failure.js";
 import { callFrame } from "../frames.js";
@@ -34,13 +34,7 @@ async function deliver(call, { target, files, upload, ...args }) {
   const { way, ref, frameId } = await give(await targetOrChooser(call, target));
   if (way) return way;
   forgetChooser(call.tab);
-  const action = /** @type {import("../action.js").Action} */ (call.action);
-  try {
-    await clickAt(call, { ref, frameId }, { mode: await inputModeFor(call, args) });
-  } finally {
-    // A dialog or a navigation from here on is the click's doing, and must not pass for a finished upload.
-    action.arrived = false;
-  }
+  await asStep(call, clickAt(call, { ref, frameId }, { mode: await inputModeFor(call, args) }));
   await call.until(() => chooserFrames.has(call.tab), Math.min(CHOOSER_MS, (call.deadline - Date.now()) / 2));
   const chooser = await openChooser(call);
   return (await give({ ref: chooser?.ref ?? ref, frameId: chooser?.frameId ?? frameId }, true)).way;

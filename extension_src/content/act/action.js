@@ -11,6 +11,7 @@ const LINGER_MS = 30;
  * @property {string[]} notes
  * @property {AbortController} listening
  * @property {string} lastChanges
+ * @property {boolean} [leaving] The page has set off for another, which the background learns only later.
  */
 
 /** @type {PageAction | undefined} */
@@ -27,7 +28,13 @@ function beginAction(call) {
   const options = { capture: true, signal: listening.signal };
   for (const type of ["click", "auxclick"]) addEventListener(type, (event) => afterPage(event, followLink), options);
   addEventListener("submit", (event) => afterPage(event, followSubmission), options);
+  /** @type {any} */ (window).navigation?.addEventListener("navigate", noteLeaving, options);
   emit("began", id);
+}
+
+/** @param {{destination: {sameDocument: boolean}}} event */
+function noteLeaving({ destination }) {
+  if (pageAction && !destination.sameDocument) pageAction.leaving = true;
 }
 
 /**
@@ -94,17 +101,4 @@ async function settleAction(linger) {
   const expected = [...action.expected];
   action.expected.clear();
   return { changes, expected, notes: action.notes.splice(0) };
-}
-
-/** @param {number} ms @returns {Promise<void>} */
-function nextMutation(ms) {
-  return new Promise((resolve) => {
-    const done = () => {
-      observer.disconnect();
-      resolve();
-    };
-    const observer = new MutationObserver(done);
-    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-    sleep(ms).then(done);
-  });
 }

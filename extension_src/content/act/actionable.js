@@ -79,17 +79,12 @@ function standInLabels(element) {
 
 /** @param {Element} element @returns {Point} Its middle. */
 function bringIntoView(element) {
-  let box = boxOf(element);
+  let box = safeDom.rect(element);
   if (box.top < 0 || box.left < 0 || box.bottom > innerHeight || box.right > innerWidth) {
     scrollToElement(element, "nearest");
-    box = boxOf(element);
+    box = safeDom.rect(element);
   }
   return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
-}
-
-/** @param {Element} element */
-function boxOf(element) {
-  return Element.prototype.getBoundingClientRect.call(element);
 }
 
 /** @param {Element} element @param {ScrollLogicalPosition} block */
@@ -110,7 +105,7 @@ operations.aim = async ({ target, needs, guard, domInput, now }, call) => {
   if (guard) startPointerGuard(call, element, guard === "press");
   if (done) {
     noteArrival(call);
-    await await (domInput.move ? domHover : domPointerClick)({ ...point, ...domInput });
+    await (domInput.move ? domHover : domPointerClick)({ ...point, ...domInput });
   }
   return { ref, point, done, framed: window.length > 0 };
 };

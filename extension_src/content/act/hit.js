@@ -5,13 +5,6 @@ const SCROLL_ALIGNMENTS = /** @type {const} */ (["center", "end", "start"]);
 const CONTROLS =
   "a[href], button, input, select, textarea, summary, label, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem], [onclick]";
 
-/** @param {Node} outer @param {Node | null} inner */
-function flatContains(outer, inner) {
-  let node = inner;
-  while (node && node !== outer) node = flatParent(node);
-  return node === outer;
-}
-
 /** The nearest control at or around `element`, stopping short of `limit`. @param {Node | null} element @param {Node} [limit] */
 function controlAround(element, limit) {
   for (let node = element; node && node !== limit; node = flatParent(node)) {
@@ -87,7 +80,7 @@ function wrapsOneControl(element, { x, y }) {
 
 /** @param {Element} element @param {Element[]} surfaces @param {number} attempt @returns {Point} */
 function pointerSpot(element, surfaces, attempt) {
-  const shown = surfaces.findLast((surface) => boxOf(surface).width > 1) ?? surfaces[0] ?? element;
+  const shown = surfaces.findLast((surface) => safeDom.rect(surface).width > 1) ?? surfaces[0] ?? element;
   let spot = findSpot(element, surfaces);
   // Each alignment gets it out from under another kind of sticky bar. While it waits, the page is not shaken.
   for (const alignment of attempt % 10 === 0 ? [...SCROLL_ALIGNMENTS, "center"] : ["center"]) {
@@ -130,7 +123,7 @@ function spotInFrame(frame, inner, pointer, attempt) {
     // A frame taller than the view has to be scrolled by the point, in every scroller around it.
     for (let node = flatParent(frame); node && !isHit(place()); node = flatParent(node)) {
       if (!(node instanceof Element)) continue;
-      const view = node === document.scrollingElement ? new DOMRect(0, 0, innerWidth, innerHeight) : boxOf(node);
+      const view = node === document.scrollingElement ? new DOMRect(0, 0, innerWidth, innerHeight) : safeDom.rect(node);
       const { x, y } = place();
       node.scrollBy({ left: x - view.left - view.width / 2, top: y - view.top - view.height / 2, behavior: "instant" });
     }

@@ -2,7 +2,7 @@
 
 /** @param {Element} element */
 function plainBox(element) {
-  const { x, y, width, height } = boxOf(element);
+  const { x, y, width, height } = safeDom.rect(element);
   return { x, y, width, height };
 }
 

@@ -45,9 +45,9 @@ function movesThings(effect) {
 
 /** Compares middles, so that a button which only pulses counts as still. @param {Element} element */
 async function watchForMovement(element) {
-  const before = boxOf(element);
+  const before = safeDom.rect(element);
   await sleep(SAMPLE_MS);
-  const after = boxOf(element);
+  const after = safeDom.rect(element);
   const across = before.left + before.right - after.left - after.right;
   const down = before.top + before.bottom - after.top - after.bottom;
   if (Math.hypot(across, down) > 0.5) throw stillMoving(element);

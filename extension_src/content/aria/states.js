@@ -127,3 +127,19 @@ function statesOf(element, tag, role, name, disabled) {
   if (disabled) states.push("disabled");
   return states.length ? ` ${states.join(" ")}` : "";
 }
+
+/** @param {Element} element @param {string} name */
+function ariaFlag(element, name) {
+  const value = safeDom.attribute(element, `aria-${name}`);
+  return value === "mixed" ? value : value === "true";
+}
+
+/** @param {Element} element */
+function checkedState(element) {
+  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
+    return element.indeterminate ? "mixed" : element.checked;
+  }
+  return CHECKABLE_ROLES.has(roleOf(element)) || safeDom.attribute(element, "aria-checked") !== null
+    ? ariaFlag(element, "checked")
+    : undefined;
+}

@@ -46,10 +46,7 @@ function elementAt(x, y) {
 }
 
 function elementWithFocus() {
-  let element = document.activeElement ?? document.documentElement;
-  for (let inner = shadowRootOf(element)?.activeElement; inner; inner = shadowRootOf(inner)?.activeElement) {
-    element = inner;
-  }
+  const element = focusedElement();
   if (isFrameElement(element)) throw new Descend(element, { focused: true });
   return element;
 }

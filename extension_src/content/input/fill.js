@@ -87,7 +87,7 @@ async function deleteContents(control) {
  */
 function editorAroundProxy(control, managed) {
   if (!editContextOf(control) && !(managed && control instanceof HTMLTextAreaElement)) return undefined;
-  const { width } = boxOf(control);
+  const { width } = safeDom.rect(control);
   const { opacity, color } = getComputedStyle(control);
   if (!editContextOf(control) && width > 4 && opacity !== "0" && color !== "rgba(0, 0, 0, 0)") return undefined;
   return /** @type {HTMLElement | undefined} */ (
@@ -201,7 +201,7 @@ operations.fill = async ({ target, value, trusted }, call) => {
   const text = String(value).replace(/\r\n?/g, "\n");
 
   if (checkedStateOf(control) !== undefined) {
-    const word = CHECKED_WORDS.exec(text);
+    const word = !namesRadio(control, text) && CHECKED_WORDS.exec(text);
     if (word) return { next: "check", ref, checked: Boolean(word[1]) };
     return { next: "check", ref: refOf(radioLabelled(control, text)), checked: true };
   }
@@ -230,7 +230,10 @@ operations.confirmFill = async ({ settle }) => {
 };
 
 /** How the form of the filled fields is sent: by a click on `button`, by Enter in `field`, or already, from here. */
-operations.prepareSubmit = ({ refs }, call) => {
+operations.prepareSubmit = async ({ refs }, call) => {
+  // A form that a script submits sets off a task later.
+  await nextTask();
+  if (pageAction?.leaving) return { leaving: true };
   const fields = /** @type {number[]} */ (refs).flatMap((ref) => refEntries.get(ref)?.element.deref() ?? []);
   const form = fields
     .map(

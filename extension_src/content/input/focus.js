@@ -54,7 +54,8 @@ function editContextOf(element) {
 /** The element that keys go to, inside any shadow root. */
 function focusedElement() {
   let element = document.activeElement ?? document.documentElement;
-  while (shadowRootOf(element)?.activeElement) element = /** @type {Element} */ (shadowRootOf(element)?.activeElement);
+  for (let inner = /** @type {Element | null} */ (element); inner; inner = hostedRoot(inner)?.activeElement ?? null)
+    element = inner;
   return element;
 }
 

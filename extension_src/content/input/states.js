@@ -4,16 +4,12 @@ const STATE_CHANGE_MS = 500;
 const MOST_SLIDER_STEPS = 2000;
 
 /**
+ * A toggle button counts too, as it is set in the same way.
  * @param {Element} element
  * @returns {boolean | "mixed" | undefined} undefined for what cannot be checked
  */
 function checkedStateOf(element) {
-  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
-    return element.indeterminate ? "mixed" : element.checked;
-  }
-  const state = element.ariaChecked ?? element.ariaPressed;
-  if (state === null) return element.matches("[role=checkbox], [role=radio], [role=switch]") ? false : undefined;
-  return state === "mixed" ? state : state === "true";
+  return checkedState(element) ?? (element.ariaPressed === null ? undefined : ariaFlag(element, "pressed"));
 }
 
 /** @type {Record<string, (element: Element) => unknown>} undefined where the element has no such state */
@@ -75,12 +71,28 @@ operations.confirmStateChange = async ({ ref, state, from }) => {
  * @param {string} text
  */
 function radioLabelled(control, text) {
-  const inGroup = control instanceof HTMLInputElement && control.type === "radio";
-  const radios = inGroup ? radioGroupOf(control) : [...control.querySelectorAll("input[type=radio], [role=radio]")];
+  const radios = radiosAt(control);
   if (!radios.length) throw rejectedValue(control, "is checked or not. Pass true or false.");
   const radio = matchOption(radios, "label", text);
   if (!radio) throw noSuchOption(radios, text);
   return radio;
+}
+
+/** @param {Element} control a radio button, or something around a group of them @returns {Element[]} */
+function radiosAt(control) {
+  if (control instanceof HTMLInputElement && control.type === "radio") return radioGroupOf(control);
+  const group = control.matches("[role=radio]") ? control.closest("[role=radiogroup]") : control;
+  return group ? [...group.querySelectorAll("input[type=radio], [role=radio]")] : [control];
+}
+
+/**
+ * Whether a word such as "No" is a label in the group, and so no state. `true` and `false` arrive in lower case.
+ * @param {Element} control
+ * @param {string} text
+ */
+function namesRadio(control, text) {
+  if (["true", "false", ""].includes(text)) return false;
+  return radiosAt(control).some((radio) => optionLabel(radio).toLowerCase() === text.toLowerCase());
 }
 
 /**

@@ -158,7 +158,7 @@ operations.prepareKeys = async ({ target, text, clear, trusted }, call) => {
     await deleteContents(control);
     await nextTask();
   }
-  const valueBefore = pinned instanceof HTMLInputElement ? pinned.value : undefined;
+  const valueBefore = isTextField(pinned) && !editorAroundProxy(pinned, true) ? pinned.value : undefined;
   currentTyping = { pinned, text, edited: false, valueBefore };
   pinned?.addEventListener("input", noteTypedInput, { once: true });
   checkPinnedFocus();

@@ -49,7 +49,7 @@ function jumpTo(element, box, { direction, to }) {
     scrollAlong(box, direction, box.scrollHeight);
     return scrollReport(box, direction, { from });
   }
-  scrollToElement(element, boxOf(element).height > innerHeight ? "start" : "center");
+  scrollToElement(element, safeDom.rect(element).height > innerHeight ? "start" : "center");
   for (const around of inputPath(element).filter((parent) => isUserScrollable(parent, direction)))
     announceScroll(around);
   return scrollReport(scrollerFor(flatParent(element) ?? element, direction), direction);

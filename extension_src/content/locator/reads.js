@@ -13,7 +13,8 @@ function wrongKindOfElement(element, kind) {
 
 /** @param {Element} element @param {string} text */
 function unlessSecret(element, text) {
-  return text && isSecret(element) ? HIDDEN_VALUE : text;
+  if (text && isSecret(element)) return HIDDEN_VALUE;
+  return copiedSecrets().reduce((rest, secret) => rest.replaceAll(secret, `(${HIDDEN_VALUE})`), text);
 }
 
 /** @param {Element} element @param {{options: (string | {value?: string, label?: string, index?: number})[]}} args */
@@ -36,13 +37,16 @@ function locatedOptions(element, { options }) {
 
 /** These need exactly one element. @type {Record<string, (element: Element, args: any) => unknown>} */
 const READS_OF_ONE = {
-  innerText: (element) => laidOutText(element),
+  innerText: (element) => unlessSecret(element, laidOutText(element)),
   textContent: (element) => unlessSecret(element, safeDom.text(element)),
   isEnabled: (element) => !isDisabled(locatedControl(element)),
   options: locatedOptions,
   getAttribute(element, { attribute }) {
     const value = safeDom.attribute(element, attribute);
-    return value && attribute.toLowerCase() === "value" ? unlessSecret(element, value) : value;
+    if (!value) return value;
+    return attribute.toLowerCase() === "value"
+      ? unlessSecret(element, value)
+      : safeAttribute(element, attribute.toLowerCase(), value);
   },
   inputValue(element) {
     const field = locatedControl(element);
@@ -73,18 +77,22 @@ const READS_OF_PRESENCE = {
 /** @type {Record<string, (elements: Element[]) => unknown>} */
 const READS_OF_ALL = {
   count: (elements) => elements.length,
-  allInnerTexts: (elements) => elements.map((element) => laidOutText(element)),
+  allInnerTexts: (elements) => elements.map((element) => READS_OF_ONE.innerText(element, {})),
   allTextContents: (elements) => elements.map((element) => READS_OF_ONE.textContent(element, {})),
 };
 
-operations.readLocator = (args) => {
+operations.readLocator = (args) => whileReading(() => readLocator(args));
+
+/** @param {{target: any, read: string}} args */
+function readLocator(args) {
   const { target, read } = args;
+  if (!(read in READS_OF_PRESENCE) && read !== "count") noteSecretsIn(document);
   if (read in READS_OF_ONE) return { value: READS_OF_ONE[read](targetElement(target), args) };
   const matches = findByLocator(target.locator);
   if (read in READS_OF_ALL) return { value: READS_OF_ALL[read](matches) };
   // With several matches, `targetElement` words the error.
   return { value: READS_OF_PRESENCE[read](matches.length > 1 ? targetElement(target) : matches[0]) };
-};
+}
 
 operations.readLocation = ({ pattern }) => ({
   url: location.href,

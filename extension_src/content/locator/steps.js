@@ -2,22 +2,6 @@
 
 /** @typedef {{kind: string} & Record<string, any>} LocatorStep */
 
-/** @param {Element} element @param {string} name */
-function ariaFlag(element, name) {
-  const value = safeDom.attribute(element, `aria-${name}`);
-  return value === "mixed" ? value : value === "true";
-}
-
-/** @param {Element} element */
-function checkedState(element) {
-  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
-    return element.indeterminate ? "mixed" : element.checked;
-  }
-  return CHECKABLE_ROLES.has(roleOf(element)) || safeDom.attribute(element, "aria-checked") !== null
-    ? ariaFlag(element, "checked")
-    : undefined;
-}
-
 /** What `getByRole` can ask for. @type {Record<string, (element: Element) => unknown>} */
 const ROLE_STATES = {
   checked: checkedState,

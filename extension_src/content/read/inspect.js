@@ -6,15 +6,18 @@ const USUAL_STYLES = `display visibility opacity position z-index width height o
 
 /** @param {Element} element @returns {[string, string][]} its attributes, without secrets */
 function safeAttributes(element) {
+  return safeDom
+    .attributeNames(element)
+    .map((name) => [name, safeAttribute(element, name, safeDom.attribute(element, name) ?? "")]);
+}
+
+/** @param {Element} element @param {string} name @param {string} value */
+function safeAttribute(element, name, value) {
+  if (!value || /^(type|name|id|autocomplete|placeholder)$/.test(name)) return value;
   const secret = isSecret(element) || safeDom.attribute(element, "type") === "password";
   const values = secret && "value" in element ? [element.value, safeDom.attribute(element, "value")] : [];
-  return safeDom.attributeNames(element).map((name) => {
-    const value = safeDom.attribute(element, name) ?? "";
-    const mirrored =
-      !/^(type|name|id|autocomplete|placeholder)$/.test(name) && [...values, ...copiedSecrets()].includes(value);
-    // A frame's source may hold secret fields of its own. Its content is read through its frameId.
-    return [name, value && (mirrored || name === "srcdoc") ? `(${HIDDEN_VALUE})` : value];
-  });
+  // A frame's source may hold secret fields of its own. Its content is read through its frameId.
+  return name === "srcdoc" || [...values, ...copiedSecrets()].includes(value) ? `(${HIDDEN_VALUE})` : value;
 }
 
 /** The element's HTML with its shadow roots, up to about `limit` characters. @param {Element} root @param {number} limit */

@@ -113,13 +113,6 @@ function laidOutText(element) {
   return element instanceof HTMLElement ? element.innerText : safeDom.text(element);
 }
 
-/** The focused element, inside shadow roots too. */
-function innermostFocus() {
-  let element = document.activeElement;
-  for (let inner = element; inner; inner = hostedRoot(inner)?.activeElement ?? null) element = inner;
-  return element;
-}
-
 /** @type {Map<unknown, any> | null} */
 let readingCache = null;
 

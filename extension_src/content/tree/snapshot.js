@@ -90,7 +90,7 @@ function startSnapshot({ target, find, mode, place }) {
       }
     : walker;
   if (mode === "surface") return { walker, printer: surfacePrinter(source, place ?? wholeViewport()) };
-  const focus = innermostFocus();
+  const focus = focusedElement();
   const printer = new SnapshotPrinter(source, {
     keep: (line) => !interactive || line.hasRef || Boolean(find),
     group: (line) => !interactive || line.hasRef || line.name !== "" || line.cells !== null || line.role === "dialog",

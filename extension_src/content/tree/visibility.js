@@ -105,7 +105,7 @@ function openModal() {
   const centre = deepElementFromPoint(innerWidth / 2, innerHeight / 2);
   const element =
     flatClosest(centre, isDialog) ??
-    flatClosest(innermostFocus(), isDialog) ??
+    flatClosest(focusedElement(), isDialog) ??
     [...document.querySelectorAll('[aria-modal="true"]')].findLast(
       (dialog) => isVisible(dialog) && !flatClosest(dialog, isWithdrawn),
     );

@@ -49,7 +49,6 @@ export function followEmulation() {
   on("released", stop);
   on("removed", stop);
   on("connected", (/** @type {Tab} */ tab, /** @type {number} */ frameId) => {
-    const message = { operation: "shareEmulation", call: { id: 0, deadline: Number.MAX_SAFE_INTEGER } };
-    if (tab.memo.emulation) tab.links.get(frameId)?.post(message);
+    if (tab.memo.emulation) tab.links.get(frameId)?.tell("shareEmulation");
   });
 }

@@ -1,28 +1,29 @@
 // Tabs that stand in for a page's popups (page/hooks/popups.js), and what passes between them and their openers.
 
-import { api } from "../../platform/api.js";
-import { on } from "../events.js";
-import { Failure, ignore } from "../failure.js";
-import { openForPage } from "../opening.js";
-import { checkDestination } from "../rules.js";
-import { knownTab, knownTabs } from "../tabs.js";
+import { api } from "../platform/api.js";
+import { on } from "./events.js";
+import { Failure } from "./failure.js";
+import { openForPage } from "./opening.js";
+import { checkDestination } from "./rules.js";
+import { knownTab, knownTabs } from "./tabs.js";
 
 const OPENER = "opener";
 const DELIVERY_MS = 5000;
 
-/** @typedef {import("../tabs.js").Tab} Tab */
+/** @typedef {import("./tabs.js").Tab} Tab */
 
 /** @type {WeakMap<Tab, Promise<unknown>>} A tab's requests keep their order, so none overtakes the opening of its popup. */
 const turns = new WeakMap();
 
 /**
+ * Either tab may have been released since the popup opened, and be somebody else's by now.
+ * @param {Tab} sender
  * @param {Tab | undefined} tab
  * @param {number} frameId
  * @param {{from: string, message: object, origin?: string}} args
  */
-function deliver(tab, frameId, args) {
-  const call = { id: 0, deadline: Date.now() + DELIVERY_MS };
-  tab?.links.get(frameId)?.request({ operation: "fromWindow", args, call }).catch(ignore);
+function deliver(sender, tab, frameId, args) {
+  if (tab?.owner === sender.owner) tab?.links.get(frameId)?.tell("fromWindow", args, DELIVERY_MS);
 }
 
 /**
@@ -35,7 +36,7 @@ async function relay(tab, frameId, { message, origin, mayOpen }) {
     const { opener } = tab.memo;
     if (!opener || frameId !== 0) return;
     if (message.kind === "close") await api.tabs.remove(tab.id);
-    else deliver(knownTab(opener.tabId), opener.frameId, { from: opener.id, message, origin });
+    else deliver(tab, knownTab(opener.tabId), opener.frameId, { from: opener.id, message, origin });
     return;
   }
   const popup = knownTabs().find(
@@ -44,10 +45,10 @@ async function relay(tab, frameId, { message, origin, mayOpen }) {
   if (mayOpen) {
     const opener = { tabId: tab.id, frameId, id: String(message.to), name: String(message.name), origin };
     await openForPage(tab, String(message.url), message.linked ? { opener } : {});
-  } else if (!popup) return;
+  } else if (!popup || popup.owner !== tab.owner) return;
   else if (message.kind === "load") await api.tabs.update(popup.id, { url: checkDestination(String(message.url)) });
   else if (message.kind === "close") await api.tabs.remove(popup.id);
-  else deliver(popup, 0, { from: OPENER, message, origin });
+  else deliver(tab, popup, 0, { from: OPENER, message, origin });
 }
 
 on("page:toWindow", (request, /** @type {Tab} */ tab, frameId) => {
@@ -60,8 +61,6 @@ on("page:toWindow", (request, /** @type {Tab} */ tab, frameId) => {
 });
 
 on("removed", (/** @type {Tab} */ { memo: { opener } }) => {
-  if (opener) deliver(knownTab(opener.tabId), opener.frameId, { from: opener.id, message: { kind: "closed" } });
+  const link = opener && knownTab(opener.tabId)?.links.get(opener.frameId);
+  link?.tell("fromWindow", { from: opener.id, message: { kind: "closed" } }, DELIVERY_MS);
 });
-
-/** @type {import("../call.js").Commands} */
-export const commands = {};
