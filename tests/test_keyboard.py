@@ -81,7 +81,8 @@ def test_tab_passes_through_a_frame(agent, site, act):
     inner = site.other.page('<input oninput="parent.postMessage(value, `*`)">')
     agent.open(
         site.page(f"""<input id=a><iframe src="{inner}"></iframe><input id=b>
-        <script>card = null; onmessage = (event) => typeof event.data == "string" && (card = event.data)</script>""")
+        <script>card = null; onmessage = (event) => typeof event.data == "string" && (card = event.data)</script>"""),
+        waitUntil="load",
     )
     act("click", selector="#a")
     act("type", text="1\t2\t3")

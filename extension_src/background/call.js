@@ -17,6 +17,8 @@ export class Call {
   /** @type {Failure | undefined} */ failure;
   /** Something that changes the page has been sent, so a failure cannot promise that nothing happened. */
   sent = false;
+  /** A step of the action is with the page, which may have acted without our having heard of it yet. */
+  unanswered = false;
   /** @type {Failure | undefined} What the page last said that it was waiting for: the true cause of a timeout. */
   obstacle;
   /** The page itself has just told its title and URL. */
@@ -39,14 +41,20 @@ export class Call {
 
   /** What an error should say about the action. */
   get outcome() {
-    if (this.sent) return "The action may have happened; look before repeating it.";
+    return this.#outcome(this.sent || this.unanswered);
+  }
+
+  /** @param {boolean} unsure */
+  #outcome(unsure) {
+    if (unsure) return "The action may have happened; look before repeating it.";
     return this.acts ? "Nothing was done." : "Nothing was changed.";
   }
 
   timedOut() {
     if (this.obstacle && !this.sent) return this.obstacle;
     const remedy = "If the page stays busy, reload or close the tab; if it is slow, pass a longer `timeoutMs`.";
-    return new Failure("timeout", `the page did not answer in time. ${this.outcome} ${remedy}`);
+    // The page stops acting before the deadline, and tells when it begins to.
+    return new Failure("timeout", `the page did not answer in time. ${this.#outcome(this.sent)} ${remedy}`);
   }
 
   /** Throws once the call is cancelled or late: such work must not start. */

@@ -248,11 +248,13 @@ export async function callFrame(call, frameId, operation, args = {}, { refs = tr
     action: call.action?.describe(),
     sentAt: Date.now(),
   });
+  call.unanswered = call.action !== undefined;
   const answer = await call.race(request).catch((error) => {
     // A dialog only delays the operation; anything else withdraws it.
     if (call.failure) link.post({ cancel: call.id });
     throw error;
   });
+  call.unanswered = false;
   if (refs) {
     link.confirmedRefs = answer.nextRef;
     await tab.advanceRefs(answer.nextRef);

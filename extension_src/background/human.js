@@ -64,7 +64,9 @@ export async function untilAnswered(call, tab) {
   const end = call.deadline - Math.min(REPLY_MS, (call.deadline - Date.now()) / 3);
   const left = () => end - Date.now();
   while (isAsking(tab) && !tab.closed && left() > 0) await call.race(tab.nextChange(left()));
-  if (request?.answer) return request.answer;
+  // A held action can take the answer between `askInTab` and `awaitAnswer`.
+  const answer = request ? request.answer : tab.memo.lastAnswer;
+  if (answer) return answer;
   return isAsking(tab) && !tab.closed ? "waiting" : "withdrawn";
 }
 
@@ -90,6 +92,7 @@ export async function holdAction(call) {
 /** @param {Tab} tab */
 export function forgetAnswer(tab) {
   if (!tab.memo.request?.answer) return;
+  tab.memo.lastAnswer = tab.memo.request.answer;
   tab.memo.request = undefined;
   saveTabs();
 }

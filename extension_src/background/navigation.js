@@ -28,6 +28,7 @@ const QUIET_NETWORK_MS = 500;
  * @property {number} [status]
  * @property {string} [contentType]
  * @property {string} [error]
+ * @property {string} [untoldUrl] Its first address, while only its request has told of it.
  * @property {boolean} [reported] A result has told of it.
  */
 
@@ -45,7 +46,7 @@ export function followNavigations() {
   const { webNavigation, webRequest } = api;
   /** @type {chrome.webRequest.RequestFilter} */
   const documents = { urls: ["<all_urls>"], types: ["main_frame", "sub_frame"] };
-  inTabsInUse((listener) => webNavigation.onBeforeNavigate.addListener(listener), begin);
+  inTabsInUse((listener) => webNavigation.onBeforeNavigate.addListener(listener), foretell);
   inTabsInUse((listener) => webNavigation.onCommitted.addListener(listener), commit);
   inTabsInUse((listener) => webNavigation.onErrorOccurred.addListener(listener), stumble);
   inTabsInUse((listener) => webNavigation.onReferenceFragmentUpdated.addListener(listener), moveWithin);
@@ -60,6 +61,13 @@ export function followNavigations() {
 
 /** @param {string} url */
 const withoutHash = (url) => url.split("#")[0];
+
+/** Firefox may say that a navigation is about to begin when it has been answered. @param {Tab} tab @param {{frameId: number, url: string}} details */
+function foretell(tab, details) {
+  const current = tab.navigations.get(details.frameId);
+  if (current?.untoldUrl === withoutHash(details.url) && current.state !== "committed") current.untoldUrl = undefined;
+  else begin(tab, details);
+}
 
 /** @param {Tab} tab @param {{frameId: number, url: string}} details @returns {Navigation} */
 function begin(tab, { frameId, url }) {
@@ -79,6 +87,7 @@ function begin(tab, { frameId, url }) {
 function request(tab, details) {
   const current = tab.navigations.get(details.frameId);
   const navigation = current?.requestId === details.requestId ? current : begin(tab, details);
+  if (navigation !== current) navigation.untoldUrl = withoutHash(details.url);
   Object.assign(navigation, { url: details.url, requestId: details.requestId, status: undefined, error: undefined });
 }
 
