@@ -39,7 +39,8 @@ def test_a_map_gets_the_wheel(agent, site, mode):
 def test_scrolling_a_frame_of_another_origin(agent, site):
     inner = site.other.page('<body style="height:3000px" onscroll="parent.postMessage(scrollY, `*`)">')
     agent.open(
-        site.page(f'<iframe src="{inner}"></iframe><script>seen = []; onmessage = (e) => seen.push(e.data)</script>')
+        site.page(f'<iframe src="{inner}"></iframe><script>seen = []; onmessage = (e) => seen.push(e.data)</script>'),
+        waitUntil="load",
     )
     agent.call("scroll", selector="iframe", amount=200)
     wait_until(lambda: 200 in agent.evaluate("seen"))

@@ -65,8 +65,8 @@ const withoutHash = (url) => url.split("#")[0];
 /** Firefox may say that a navigation is about to begin when it has been answered. @param {Tab} tab @param {{frameId: number, url: string}} details */
 function foretell(tab, details) {
   const current = tab.navigations.get(details.frameId);
-  if (current?.untoldUrl === withoutHash(details.url) && current.state !== "committed") current.untoldUrl = undefined;
-  else begin(tab, details);
+  if (current?.untoldUrl === withoutHash(details.url)) current.untoldUrl = undefined;
+  else if (!(current?.untoldUrl && details.url === "about:blank")) begin(tab, details);
 }
 
 /** @param {Tab} tab @param {{frameId: number, url: string}} details @returns {Navigation} */
@@ -112,11 +112,11 @@ function commit(tab, { frameId, url }) {
   if (current?.error && !isAbort(current.error) && withoutHash(current.url) === withoutHash(url)) {
     return conclude(tab, current, "failed");
   }
-  // Firefox announces the blank document with which a new tab or frame starts, even while its page is loading.
-  if (url === "about:blank" && current?.state === "pending" && current.url !== url) return;
+  // Firefox announces the blank document with which a new tab or frame starts, even after its page has set off.
+  if (url === "about:blank" && (current?.untoldUrl || (current?.state === "pending" && current.url !== url))) return;
   /** @type {Navigation} */
   const navigation = current?.state === "pending" ? current : { frameId, url, state: "pending" };
-  Object.assign(navigation, { url, state: "committed" });
+  Object.assign(navigation, { url, state: "committed", untoldUrl: undefined });
   if (frameId === 0) {
     tab.navigations.clear();
     tab.requests.clear();
