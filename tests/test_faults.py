@@ -26,7 +26,9 @@ def end_worker(world, _tab):
     before = person.connections
     script = person.api("runtime.getURL", "background.js")
     target = {"targetId": next(one["id"] for one in person.api("debugger.getTargets") if one["url"] == script)}
-    person.api("debugger.attach", target, "1.3")
+    # The attachment from an earlier time may have outlived that worker.
+    with suppress(RuntimeError):
+        person.api("debugger.attach", target, "1.3")
     person.start("platform/api", "api", "debugger", "sendCommand", [target, "Target.closeTarget", target])
     wait_until(lambda: person.connections > before, 60)
 

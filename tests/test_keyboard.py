@@ -155,3 +155,13 @@ def test_pasted_markup_is_formatted_and_inert(agent, site):
     agent.call("paste", text=" **md**", format="md")
     assert agent.evaluate("[rich.querySelector('b').outerHTML, plain.value]") == ["<b>bold</b>", "bold text **md**"]
     assert agent.fails("paste", selector="body", text="x").startswith("not_editable")
+
+
+@pytest.mark.only("chrome")
+def test_the_first_key_reaches_a_page_that_has_shown_nothing_yet(agent, site):
+    agent.open(site.page("<p>Before"))
+    for _ in range(5):
+        page = "<div id=f contenteditable></div><script>keys = []; f.onkeyup = (event) => keys.push(event.key)</script>"
+        agent.call("navigate", url=site.page(page))
+        agent.call("type", selector="#f", text="a")
+        assert agent.evaluate("[f.textContent, keys]") == ["a", ["a"]]

@@ -8,6 +8,8 @@ import { callTarget } from "./targets.js";
 /** @type {Record<string, number>} */
 const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 const NUMPAD = 3;
+const PROBE_MS = 2000;
+const FRAME_MS = 17;
 const MOST_FRAMES_CROSSED = 50;
 
 /**
@@ -35,7 +37,7 @@ export function plainKey(key, keyCode, text = "") {
 export async function sendKeys(call, target, strokes, { mode, text = false, clear = false, delayMs = 0 }) {
   const trusted = mode === "trusted" && strokes.length > 0;
   const expectsText = text && strokes.some((stroke) => stroke.text.trim());
-  let { frameId } = await callTarget(call, target ?? { focused: true }, "prepareKeys", { text, clear, trusted });
+  let frameId = await prepareKeys(call, target ?? { focused: true }, { text, clear, trusted });
   let link = call.tab.links.get(frameId);
   let after = {};
   for (const [index, stroke] of strokes.entries()) {
@@ -49,7 +51,7 @@ export async function sendKeys(call, target, strokes, { mode, text = false, clea
       const result = await callFrame(call, frameId, trusted ? "confirmKey" : "pressDomKey", progress);
       if (result.tabTo !== undefined) await tabAcrossFrames(call, frameId, result.tabTo, stroke.held.length > 0);
       if (result.refocus && !progress.last) {
-        ({ frameId } = await callTarget(call, { focused: true }, "prepareKeys", { text, trusted }));
+        frameId = await prepareKeys(call, { focused: true }, { text, trusted });
         link = call.tab.links.get(frameId);
       }
       after = result;
@@ -60,6 +62,24 @@ export async function sendKeys(call, target, strokes, { mode, text = false, clea
     }
   }
   return after;
+}
+
+/**
+ * Chrome drops keys until a new page has shown content, or for half a second, and a key that may have arrived is never
+ * sent again. So the release of no key, which the content script swallows, goes first until it gets through.
+ * @param {TabCall} call @param {import("./targets.js").Target} target @param {object} args
+ * @returns {Promise<number>} The frame that has the focus.
+ */
+async function prepareKeys(call, target, args) {
+  const { frameId, probe } = await callTarget(call, target, "prepareKeys", args);
+  // The page may keep every key from us.
+  const limit = Math.min(Date.now() + PROBE_MS, call.patience);
+  while (probe) {
+    await call.race(platform.cdp(call.tab, "Input.dispatchKeyEvent", { type: "keyUp", key: "Unidentified" }));
+    if (await callFrame(call, frameId, "judgeProbe", { last: Date.now() > limit })) break;
+    await call.sleep(FRAME_MS);
+  }
+  return frameId;
 }
 
 /**

@@ -147,7 +147,7 @@ class Tab:
         await self._tab.act("scroll", direction=_DIRECTIONS[direction[0]], pages=pages, **_target(target))
 
     async def set_value(self, index: int, value: str | bool) -> None:
-        await self._tab.act("fill", ref=index, text=value)
+        await self._tab.act("fill", ref=index, text=value if isinstance(value, str) else str(value).lower())
 
     async def select_text(
         self,

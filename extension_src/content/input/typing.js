@@ -3,7 +3,6 @@
 
 const GUARDED_KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
 const MODIFIER_KEYS = ["Alt", "Control", "Meta", "Shift"];
-const FIRST_PAINT_MS = 100;
 
 /**
  * @typedef {object} Typing
@@ -17,7 +16,8 @@ const FIRST_PAINT_MS = 100;
 let currentTyping = { pinned: undefined, text: false, edited: false, valueBefore: undefined };
 /** @type {{verdict: "none" | "arrived" | "strayed", listening: AbortController} | undefined} */
 let keyGuard;
-let drawnOnce = false;
+/** Until the first trusted key has been seen here, the background sends a probe ahead of it. */
+let keysGetThrough = false;
 
 onRelease(() => keyGuard?.listening.abort());
 
@@ -60,12 +60,6 @@ function takesNoText(element) {
   return new Failure("not_editable", `${describe(element)} takes no text. ${remedy}`);
 }
 
-/** Resolves once the page has been drawn twice, before which Chrome drops trusted input and aims it by an old layout. */
-function afterDrawing() {
-  const drawn = new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-  return Promise.race([drawn, sleep(FIRST_PAINT_MS)]);
-}
-
 /**
  * Watches for one trusted key or insertion. If it comes late, or for another element, the page never sees it.
  * @param {PageCall} call
@@ -80,8 +74,13 @@ function startKeyGuard(call) {
   /** @param {Event} event */
   const watch = (event) => {
     if (!event.isTrusted) return;
+    const { key } = /** @type {KeyboardEvent} */ (event);
+    if (!keysGetThrough && event.type === "keyup" && key === "Unidentified") {
+      keysGetThrough = true;
+      return event.stopImmediatePropagation();
+    }
     keyIsDown ||= event.type === "keydown";
-    const isModifier = MODIFIER_KEYS.includes(/** @type {KeyboardEvent} */ (event).key);
+    const isModifier = MODIFIER_KEYS.includes(key);
     if (event.type === "keyup" ? !isModifier : !keyIsDown) guard.listening.abort();
     if (event.type === "keyup" || (guard.verdict === "arrived" && !text)) return;
     if (guard.verdict === "strayed" || call.isOver || (pinned && focusedElement() !== pinned)) {
@@ -134,8 +133,6 @@ function checkTypable(element, trusted) {
 }
 
 operations.prepareKeys = async ({ target, text, clear, trusted }, call) => {
-  if (trusted && !drawnOnce) await afterDrawing();
-  drawnOnce ||= trusted;
   const needs = target.focused ? { visible: false, enabled: false } : { editable: text };
   const { element, point } = target.focused
     ? { element: targetElement(target), point: undefined }
@@ -163,7 +160,12 @@ operations.prepareKeys = async ({ target, text, clear, trusted }, call) => {
   pinned?.addEventListener("input", noteTypedInput, { once: true });
   checkPinnedFocus();
   if (trusted) startKeyGuard(call);
-  return {};
+  return { probe: trusted && !keysGetThrough };
+};
+
+operations.judgeProbe = ({ last }) => {
+  keysGetThrough ||= last;
+  return keysGetThrough;
 };
 
 /**

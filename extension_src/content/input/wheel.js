@@ -1,5 +1,6 @@
 // The scroll tool in this frame: where to turn the wheel, and what came of it.
 
+const FIRST_PAINT_MS = 100;
 const WHEEL_SETTLE_MS = 500;
 
 /** @typedef {{direction: ScrollDirection, pixels: number | null, pages: number, to: "top" | "bottom" | "element" | null}} Motion */
@@ -119,4 +120,10 @@ operations.confirmScroll = async () => {
 function afterPageFrame() {
   const drawn = new Promise((resolve) => requestAnimationFrame(resolve));
   return Promise.race([drawn, sleep(document.hidden ? 20 : FIRST_PAINT_MS)]);
+}
+
+/** Resolves once the page has been drawn twice, before which Chrome drops trusted input and aims it by an old layout. */
+function afterDrawing() {
+  const drawn = new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  return Promise.race([drawn, sleep(FIRST_PAINT_MS)]);
 }
