@@ -288,3 +288,13 @@ def test_the_person_sees_the_cursor_and_the_outline_in_a_selected_tab(agent, sit
 def box_of(image, colour):
     differing = ImageChops.difference(image, Image.new("RGB", image.size, colour)).convert("L")
     return differing.point(lambda level: 255 * (level == 0)).getbbox()
+
+
+@pytest.mark.only("chrome")
+def test_the_first_click_reaches_a_page_that_has_shown_nothing_yet(agent, site):
+    agent.open(site.page("<p>Before"))
+    for _ in range(8):
+        page = '<div style="height:50px" onclick="clicks++"></div><script>clicks = 0</script>'
+        agent.call("navigate", url=site.page(page))
+        agent.call("click", selector="div")
+        assert agent.evaluate("clicks") == 1

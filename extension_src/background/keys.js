@@ -3,13 +3,12 @@
 import { platform } from "../platform/index.js";
 import { Failure } from "./failure.js";
 import { callFrame, framesOf, leftPage } from "./frames.js";
+import { untilInputGetsThrough } from "./probe.js";
 import { callTarget } from "./targets.js";
 
 /** @type {Record<string, number>} */
 const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 const NUMPAD = 3;
-const PROBE_MS = 2000;
-const FRAME_MS = 17;
 const MOST_FRAMES_CROSSED = 50;
 
 /**
@@ -65,20 +64,12 @@ export async function sendKeys(call, target, strokes, { mode, text = false, clea
 }
 
 /**
- * Chrome drops keys until a new page has shown content, or for half a second, and a key that may have arrived is never
- * sent again. So the release of no key, which the content script swallows, goes first until it gets through.
  * @param {TabCall} call @param {import("./targets.js").Target} target @param {object} args
  * @returns {Promise<number>} The frame that has the focus.
  */
 async function prepareKeys(call, target, args) {
   const { frameId, probe } = await callTarget(call, target, "prepareKeys", args);
-  // The page may keep every key from us.
-  const limit = Math.min(Date.now() + PROBE_MS, call.patience);
-  while (probe) {
-    await call.race(platform.cdp(call.tab, "Input.dispatchKeyEvent", { type: "keyUp", key: "Unidentified" }));
-    if (await callFrame(call, frameId, "judgeProbe", { last: Date.now() > limit })) break;
-    await call.sleep(FRAME_MS);
-  }
+  if (probe) await untilInputGetsThrough(call, frameId);
   return frameId;
 }
 

@@ -4,6 +4,7 @@ import { platform } from "../platform/index.js";
 import { Failure, ignore } from "./failure.js";
 import { callFrame, framesOf } from "./frames.js";
 import { modifierBits } from "./keys.js";
+import { untilInputGetsThrough } from "./probe.js";
 import { callTarget } from "./targets.js";
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
@@ -27,6 +28,7 @@ const FRAME_MS = 17;
  */
 export async function aim(call, target, needs, then = {}) {
   const found = await callTarget(call, target, "aim", { needs, ...then });
+  if (found.probe) await untilInputGetsThrough(call, found.frameId);
   const frames = [found.frameId];
   let topPoint = found.point;
   if (found.frameId !== 0) {

@@ -107,7 +107,7 @@ operations.aim = async ({ target, needs, guard, domInput, now }, call) => {
     noteArrival(call);
     await (domInput.move ? domHover : domPointerClick)({ ...point, ...domInput });
   }
-  return { ref, point, done, framed: window.length > 0 };
+  return { ref, point, done, framed: window.length > 0, probe: guard === "press" && expectProbeBeforePress() };
 };
 
 /** Carries a point from a child frame into this one, scrolling it into view and checking that nothing covers it. */

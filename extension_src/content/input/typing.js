@@ -16,8 +16,6 @@ const MODIFIER_KEYS = ["Alt", "Control", "Meta", "Shift"];
 let currentTyping = { pinned: undefined, text: false, edited: false, valueBefore: undefined };
 /** @type {{verdict: "none" | "arrived" | "strayed", listening: AbortController} | undefined} */
 let keyGuard;
-/** Until the first trusted key has been seen here, the background sends a probe ahead of it. */
-let keysGetThrough = false;
 
 onRelease(() => keyGuard?.listening.abort());
 
@@ -75,10 +73,6 @@ function startKeyGuard(call) {
   const watch = (event) => {
     if (!event.isTrusted) return;
     const { key } = /** @type {KeyboardEvent} */ (event);
-    if (!keysGetThrough && event.type === "keyup" && key === "Unidentified") {
-      keysGetThrough = true;
-      return event.stopImmediatePropagation();
-    }
     keyIsDown ||= event.type === "keydown";
     const isModifier = MODIFIER_KEYS.includes(key);
     if (event.type === "keyup" ? !isModifier : !keyIsDown) guard.listening.abort();
@@ -159,13 +153,9 @@ operations.prepareKeys = async ({ target, text, clear, trusted }, call) => {
   currentTyping = { pinned, text, edited: false, valueBefore };
   pinned?.addEventListener("input", noteTypedInput, { once: true });
   checkPinnedFocus();
+  const probe = trusted && expectProbe();
   if (trusted) startKeyGuard(call);
-  return { probe: trusted && !keysGetThrough };
-};
-
-operations.judgeProbe = ({ last }) => {
-  keysGetThrough ||= last;
-  return keysGetThrough;
+  return { probe };
 };
 
 /**
