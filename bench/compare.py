@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 
+import psutil
+
 from bench.characters import count_characters
 from bench.chart import draw_chart
 from bench.contenders.agent_browser import AgentBrowser
@@ -33,8 +35,8 @@ CONTENDERS: dict[str, type[Contender]] = dict.fromkeys(FAMILIES, Ours) | PEERS
 SMALL_ROWS = [key for key, row in ROWS.items() if not row.table_rows]
 BIG_ROWS = [key for key, row in ROWS.items() if row.table_rows]
 EXTRAS = ["memory", "characters", "startup", "throughput", "hops"]
-# A browser that has just started is still busy with itself.
-SETTLE_SECONDS = 2
+QUIET_PERCENT = 10
+MOST_SETTLING_SECONDS = 60
 
 
 async def compare(options: Namespace, folder: Path, report: Report) -> None:
@@ -48,10 +50,17 @@ async def compare(options: Namespace, folder: Path, report: Report) -> None:
             await contender.attach(stack)
             facts.rows.append([contender.name, contender.version()])
         report.add(facts)
-        await asyncio.sleep(SETTLE_SECONDS)
+        await asyncio.to_thread(_until_quiet)
         await _time_rows(contenders, options, report)
         await _measure_extras(contenders, options, report)
     draw_chart(contenders, report, options.out / "compare")
+
+
+def _until_quiet() -> None:
+    """A browser that has just started is still busy with itself."""
+    for _ in range(MOST_SETTLING_SECONDS // 2):
+        if psutil.cpu_percent(2) < QUIET_PERCENT:
+            return
 
 
 async def _time_rows(contenders: list[Contender], options: Namespace, report: Report) -> None:
