@@ -11,6 +11,8 @@ from bench.report import verdict
 from tests.support.browser import Browser
 
 MOST_PERCENT = 0.5
+# Firefox's hidden pages are kept moving for 30 s after a call, which is not idling.
+REST_SECONDS = 35
 
 
 def _processes(browser: Browser) -> list[psutil.Process]:
@@ -41,8 +43,7 @@ def _seconds_used(processes: list[psutil.Process]) -> dict[int, float]:
 
 
 async def idle_rows(bridge: psutil.Process, browsers: list[Browser], seconds: float) -> list[list[str]]:
-    # The work that follows the last call is not idling.
-    await asyncio.sleep(seconds / 2)
+    await asyncio.sleep(REST_SECONDS)
     ours = {"bridge": [bridge]} | {f"{one.family} extension": _extension_processes(one) for one in browsers}
     groups = ours | {f"{one.family} as a whole, with its pages": _processes(one) for one in browsers}
     before, started = {name: _seconds_used(group) for name, group in groups.items()}, time.monotonic()

@@ -92,9 +92,8 @@ async function runOperation({ id, operation, args = {}, call: details, action, r
     if (call.action && Date.now() - sentAt > STALE_MESSAGE_MS) await sleep(0);
     call.check();
     checkNotPdfViewer();
-    keepPageMoving(call.deadline);
     if (refs) resumeRefs(refs);
-    answer.result = await operations[operation](args, call);
+    answer.result = await withPageMoving(call.deadline, () => operations[operation](args, call));
   } catch (error) {
     answer.error = await describeError(error);
   }

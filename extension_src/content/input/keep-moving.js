@@ -3,9 +3,16 @@
 
 const KEEP_MOVING_MS = 30_000;
 const HIDDEN_TICK_MS = 50;
+// Quick ticks in fifty tabs take most of a core, so they are kept for the time around a call. Timers need none.
+const QUICK_TICKS_MS = 2000;
+const SLOW_TICK_MS = 500;
 
 let inUseUntil = 0;
+let quickTicksUntil = 0;
+let runningOperations = 0;
 let hiddenTicking = false;
+/** @type {((value?: unknown) => void) | undefined} */
+let endSlowTick;
 /** @type {WeakMap<Animation, number>} */
 const animationFirstSeen = new WeakMap();
 
@@ -19,15 +26,34 @@ hookHandlers.wakeAfter = (/** @type {number} */ delay) => {
   return inUse;
 };
 
+/** @template T @param {number} deadline @param {() => T} operation */
+async function withPageMoving(deadline, operation) {
+  runningOperations++;
+  keepPageMoving(deadline);
+  try {
+    return await operation();
+  } finally {
+    runningOperations--;
+    quickTicksUntil = Date.now() + QUICK_TICKS_MS;
+  }
+}
+
 /** @param {number} [deadline] of a call that may last longer than the usual time */
 async function keepPageMoving(deadline = 0) {
   inUseUntil = Math.max(Date.now() + KEEP_MOVING_MS, deadline);
+  quickTicksUntil = Date.now() + QUICK_TICKS_MS;
+  endSlowTick?.();
   if (hiddenTicking || !document.hidden || !config.hooks) return;
   hiddenTicking = true;
   try {
     while (document.hidden && Date.now() < inUseUntil) {
       tellPage("wake");
-      await sleep(HIDDEN_TICK_MS);
+      if (!runningOperations && Date.now() > quickTicksUntil) {
+        await new Promise((resolve) => {
+          endSlowTick = resolve;
+          sleep(SLOW_TICK_MS).then(resolve);
+        });
+      } else await sleep(HIDDEN_TICK_MS);
       tellPage("measureObserved");
       endOverdueAnimations();
     }
