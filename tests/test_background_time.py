@@ -42,3 +42,13 @@ def test_timers_keep_their_order_arguments_and_cancellation(agent, site):
     )
     wait_until(lambda: "late" in agent.evaluate("log"))
     assert agent.evaluate("log") == ["first", "micro", "second", "late"]
+
+
+@pytest.mark.long
+@pytest.mark.only("firefox")
+def test_a_page_is_left_to_rest_after_its_last_call(agent, site):
+    tick = "if (Date.now() - last > 900 && Date.now() - began > 20000) fetch('/throttled'); last = Date.now()"
+    script = f"last = began = Date.now(); setInterval(() => {{ {tick} }}, 50)"
+    agent.open(site.page(f'<button onclick="{script}">Start</button>'))
+    agent.call("click", name="Start")
+    wait_until(lambda: len(site.seen("/throttled")) > 2, 60)

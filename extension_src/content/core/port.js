@@ -93,7 +93,9 @@ async function runOperation({ id, operation, args = {}, call: details, action, r
     call.check();
     checkNotPdfViewer();
     if (refs) resumeRefs(refs);
-    answer.result = await withPageMoving(call.deadline, () => operations[operation](args, call));
+    const run = () => operations[operation](args, call);
+    // What the background tells a frame outside any command is no use of the page.
+    answer.result = await (call.id ? withPageMoving(call.deadline, run) : run());
   } catch (error) {
     answer.error = await describeError(error);
   }

@@ -31,6 +31,7 @@ hookHandlers.toWindow = (/** @type {unknown} */ json) => {
 };
 
 operations.fromWindow = ({ from, message, origin: sender }) => {
+  keepPageMoving();
   const sameOrigin = sender === origin && origin !== "null";
   const { kind, targetOrigin } = message;
   const addressed =
