@@ -1,10 +1,18 @@
-"""Cuts a value to size so that it is still JSON."""
+"""Cuts results to size: a list to its first entries, and a value so that it is still JSON."""
 
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
 from typing import Any
 
 from bridge.reply import to_json
 
 CUT = "…(cut)"
+
+
+def count_fitting(texts: Iterable[str], room: int) -> int:
+    """How many of the first texts fit in `room` characters, each with one separator."""
+    return bisect_right(list(accumulate(len(text) + 1 for text in texts)), room)
 
 
 def fit(value: Any, room: int) -> Any:

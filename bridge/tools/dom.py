@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from bridge.errors import BridgeError
-from bridge.fitting import fit
+from bridge.fitting import count_fitting, fit
 from bridge.reply import Reply, to_json
 from bridge.tab import Tab
 from bridge.tools.arguments import Id, MaxChars, TargetArgs
@@ -25,12 +25,7 @@ def _within(items: list[dict[str, Any]], count: int, max_chars: int) -> list[dic
     """The items that fit, then how many matches are left out. One that is too long by itself is cut inside."""
     if len(items) == count and len(to_json(items)) <= max_chars:
         return items
-    room = max_chars - _CUT_ROOM - 1
-    kept = []
-    for item in items:
-        if (room := room - len(to_json(item)) - 1) < 0:
-            break
-        kept.append(item)
+    kept = items[: count_fitting(map(to_json, items), max_chars - _CUT_ROOM - 1)]
     kept = kept or [fit(item, max_chars - _CUT_ROOM - 2) for item in items[:1]]
     return kept + [{"cut": count - len(kept)}] * (len(kept) < count)
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from bridge.errors import BridgeError
+from bridge.fitting import count_fitting
 from bridge.notices import shorten, show_url
 from bridge.paging import DEFAULT_CHARS
 from bridge.reply import Reply, to_json
@@ -62,18 +63,14 @@ def _listing(lines: list[str], excerpt: Row, args: LogArgs, noun: str, notes: li
     """The latest lines that fit, after notes on everything that is left out."""
     only_limit = args.model_fields_set & {"limit", "max_chars"} == {"limit"}
     room = max(args.max_chars, args.limit * 200) if only_limit else args.max_chars
-    kept: list[str] = []
-    for line in reversed(lines):
-        if (room := room - len(line) - 1) < 0 and kept:
-            break
-        kept.append(line)
+    kept = lines[-max(count_fitting(reversed(lines), room), 1) :]
     if left_out := excerpt["matching"] - len(kept):
         notes.append(f"{left_out} earlier {noun} are not shown; use `filter`, `limit` or `maxChars`")
     if excerpt["dropped"]:
         notes.append(f"the {excerpt['dropped']} oldest {noun} were dropped from the buffer")
     if args.clear:
         notes.append("the log is now cleared")
-    return "\n".join([*(f"note: {note}" for note in [*excerpt["gaps"], *notes]), *(kept[::-1] or [f"no {noun}"])])
+    return "\n".join([*(f"note: {note}" for note in [*excerpt["gaps"], *notes]), *(kept or [f"no {noun}"])])
 
 
 def _message_line(row: Row) -> str:

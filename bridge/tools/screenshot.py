@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from bridge.errors import BridgeError
+from bridge.fitting import count_fitting
 from bridge.reply import Reply, image_part
 from bridge.tab import Tab
 from bridge.tools.arguments import TargetArgs
@@ -63,8 +64,6 @@ async def screenshot(tab: Tab, args: ScreenshotArgs) -> Reply:
 
 
 def _listed(lines: list[str]) -> list[str]:
-    room = MARK_CHARS
-    for count, line in enumerate(lines):
-        if (room := room - len(line) - 1) < 0:
-            return [*lines[:count], f"{len(lines) - count} more refs are drawn; a snapshot lists them"]
+    if (count := count_fitting(lines, MARK_CHARS)) < len(lines):
+        return [*lines[:count], f"{len(lines) - count} more refs are drawn; a snapshot lists them"]
     return lines
