@@ -114,11 +114,8 @@ def _age(version: str, protocol: int) -> tuple[list[int], int]:
 async def _ends_within(pid: int, seconds: float) -> bool:
     import psutil
 
-    give_up = time.monotonic() + seconds
+    from bridge.processes import survivors
+
     with suppress(psutil.NoSuchProcess):
-        process = psutil.Process(pid)
-        while process.status() != psutil.STATUS_ZOMBIE:
-            if time.monotonic() > give_up:
-                return False
-            await asyncio.sleep(POLL_SECONDS)
+        return not await asyncio.to_thread(survivors, [psutil.Process(pid)], seconds)
     return True

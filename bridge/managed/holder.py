@@ -14,8 +14,8 @@ import psutil
 
 from bridge.managed.chrome import Chrome
 from bridge.managed.firefox import Firefox
-from bridge.managed.processes import end_tree
 from bridge.managed.spec import Run, Spec
+from bridge.processes import end_tree
 
 START_SECONDS = 60
 

@@ -17,8 +17,8 @@ from bridge.errors import BridgeError
 from bridge.families import FAMILIES, Family
 from bridge.home import build_dir, make_private_dir, write_private
 from bridge.managed.discovery import find_browser, has_display
-from bridge.managed.processes import GRACE_SECONDS, end_tree, is_alive, survivors
 from bridge.managed.spec import Run, Spec, browsers_dir, saved_specs
+from bridge.processes import GRACE_SECONDS, end_tree, is_alive, survivors
 from bridge.settings import load_settings
 
 _DESKTOP_VARIABLES = ("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")

@@ -6,7 +6,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from bridge.managed.processes import is_alive
+from bridge.processes import is_alive
 from tests.support.agent import Agent
 from tests.support.site import Response
 from tests.support.waiting import wait_until

@@ -4,7 +4,7 @@ import json
 
 import psutil
 
-from bridge.managed.processes import is_alive
+from bridge.processes import is_alive
 from tests.support.home import Home
 
 

@@ -11,7 +11,7 @@ import httpx
 import psutil
 
 from bridge.home import PACKAGE_ROOT
-from bridge.managed.processes import end_tree
+from bridge.processes import end_tree
 from tests.support.home import free_port
 
 OPENCODE = PACKAGE_ROOT / "node_modules" / ".bin" / "opencode"

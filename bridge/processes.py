@@ -1,4 +1,4 @@
-"""Ending a browser with everything that it started."""
+"""Waiting for processes to end, and ending one with everything that it started."""
 
 import contextlib
 import time
