@@ -317,7 +317,7 @@ def test_without_node_the_error_says_how_to_get_it(start, tmp_path):
 
 CLIENT = """
 import asyncio, sys
-from mcp_client.shell import TerminalOutput
+from mcp_client.cli.shell import TerminalOutput
 from repl.host import Scripts
 asyncio.run(Scripts(None).execute(sys.argv[2], sys.argv[1], TerminalOutput()))
 """

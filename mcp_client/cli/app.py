@@ -138,7 +138,7 @@ def call(
 @app.command("run")
 def run_script(file: Annotated[Path, typer.Argument(help="A .js or .py file.")]) -> None:
     """Run a script that has `cua`. Exits 1 on an error."""
-    from mcp_client.shell import run_file
+    from mcp_client.cli.shell import run_file
 
     raise typer.Exit(run_file(file))
 
@@ -146,7 +146,7 @@ def run_script(file: Annotated[Path, typer.Argument(help="A .js or .py file.")])
 @app.command()
 def repl(language: Annotated[Literal["javascript", "python"], typer.Option()] = "javascript") -> None:
     """Open an interactive prompt that has `cua`."""
-    from mcp_client.shell import prompt
+    from mcp_client.cli.shell import prompt
 
     prompt(language)
 

@@ -8,6 +8,7 @@ from typing import Any
 from bridge.errors import BridgeError
 from bridge.reply import Reply
 from bridge.settings import load_settings
+from bridge.tools.registry import PREFIX
 from mcp_client.cli.output import save_image, say, warn
 from mcp_client.client import Client
 
@@ -15,7 +16,7 @@ from mcp_client.client import Client
 def call_tool(tool: str, arguments: str, session: str | None) -> int:
     if session == "":
         raise BridgeError("invalid_argument", "--session is empty. Give it a name, or leave it out.")
-    reply = asyncio.run(_call(tool.removeprefix("browser_"), _parse(arguments), session))
+    reply = asyncio.run(_call(tool.removeprefix(PREFIX), _parse(arguments), session))
     write = warn if reply.is_error else say
     for part in reply.content:
         write(part["text"] if part["type"] == "text" else f"image: {save_image(part)}")
