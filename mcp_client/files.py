@@ -16,7 +16,8 @@ from bridge.reply import Reply, to_json
 from bridge.settings import Settings
 from bridge.tools.recordings import PerformanceArgs, SavingArgs
 from bridge.tools.registry import find_tool
-from mcp_client.transfer import Transfer, permitted_path
+from mcp_client.paths import permitted_path
+from mcp_client.transfer import Transfer
 from mcp_client.uploads import upload
 
 if TYPE_CHECKING:

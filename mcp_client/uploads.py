@@ -17,7 +17,8 @@ from bridge.reply import Reply, to_json
 from bridge.tools.arguments import TargetArgs
 from bridge.tools.files import UploadArgs
 from bridge.tools.registry import find_tool
-from mcp_client.transfer import Transfer, permitted_path
+from mcp_client.paths import permitted_path
+from mcp_client.transfer import Transfer
 
 if TYPE_CHECKING:
     from mcp_client.client import Client
