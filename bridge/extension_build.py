@@ -81,9 +81,9 @@ def _named_files(value: object) -> list[str]:
 def _background_entry() -> str:
     """Starts the background with every module in commands/, so that adding one touches no list."""
     modules = [path.relative_to(SOURCE).as_posix() for path in _files_in("background/commands")]
-    imports = [f'import {{ commands as c{index} }} from "./{module}";' for index, module in enumerate(modules)]
-    table = ", ".join(f"...c{index}" for index in range(len(modules)))
-    return "\n".join(['import { start } from "./background/main.js";', *imports, f"start({{ {table} }});\n"])
+    imports = [f'import * as c{index} from "./{module}";' for index, module in enumerate(modules)]
+    names = ", ".join(f"c{index}" for index in range(len(modules)))
+    return "\n".join(['import { start } from "./background/main.js";', *imports, f"start([{names}]);\n"])
 
 
 def _content_script(family: str) -> str:

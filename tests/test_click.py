@@ -216,10 +216,7 @@ def test_hover_opens_a_css_menu(agent, site):
 
 @pytest.mark.only("chrome")
 def test_a_minimised_window_still_takes_trusted_input(agent, site, person, cleanup):
-    window = person.api("windows.getLastFocused")["id"]
-    person.api("windows.update", window, {"state": "minimized"})
-    cleanup.callback(person.api, "windows.update", window, {"state": "normal"})
-    wait_until(lambda: person.api("windows.get", window)["state"] == "minimized")
+    window = cleanup.enter_context(person.minimising())
     agent.open(site.page("<button onclick='window.real = event.isTrusted'>Go</button>"))
     agent.call("click", name="Go")
     assert agent.evaluate("real") is True

@@ -18,6 +18,21 @@ def test_scroll_moves_the_page_and_reports_the_end(agent, site, mode):
     assert agent.evaluate("far.getBoundingClientRect().bottom < innerHeight")
 
 
+@pytest.mark.parametrize("field", ["<input id=field>", "<p id=field contenteditable>Old</p>"])
+@pytest.mark.parametrize(("tool", "minimised"), [("scroll", False), ("click", False), ("scroll", True)])
+def test_an_earlier_edit_does_not_undo_a_scroll(agent, site, person, cleanup, field, tool, minimised):
+    page = f'{field}<button id=far style="margin-top: 3000px; display: block">Far</button>'
+    agent.open(site.page(f"{page}<script>drawn = false; onscroll = (event) => drawn ||= event.isTrusted</script>"))
+    if minimised:
+        cleanup.enter_context(person.minimising())
+    agent.call("fill", selector="#field", text="new", inputMode="dom")
+    where = {"amount": 2000} if tool == "scroll" else {"selector": "#far"}
+    agent.call(tool, inputMode="dom", timeoutMs=30_000, **where)
+    # The browser's own scroll event comes with its next frame.
+    wait_until(lambda: agent.evaluate("drawn"))
+    assert agent.evaluate("scrollY") >= 2000
+
+
 @modes
 def test_scroll_finds_the_pane_of_an_app(agent, site, mode):
     agent.open(site.page(f'<body style="margin:0">{PANE.format("100vh")}'))

@@ -6,14 +6,10 @@ import { fire } from "./events.js";
 import { Failure, ignore } from "./failure.js";
 import { equip, tabCrashed } from "./frames.js";
 import { holdAction } from "./human.js";
-import { checkPixels, checkTab, isOwnPage, leaveBlockedFrames, ownPage } from "./rules.js";
+import { checkTab, isOwnPage, leaveBlockedFrames, ownPage } from "./rules.js";
 import { settings } from "./settings.js";
 import { claim, currentIdOf, knownTab, recordOf } from "./tabs.js";
 import { lendSize, wake } from "./waking.js";
-
-// These concern the tab and not its page, so they work when the page is stuck, crashed or discarded.
-const PAGELESS = /Tab$|^(dialogStatus|answerDialog)$/;
-const PICTURES = /screenshot|pdf/i;
 
 /**
  * Throws unless the session may use the tab.
@@ -43,9 +39,10 @@ function checkOwner(call, tabId) {
   }
 }
 
-/** Sets `call.tab`, leasing a user's tab if the command acts. @param {import("./call.js").Call} call @param {number} namedId @param {string} command */
-export async function admit(call, namedId, command) {
-  if (call.acts && command !== "askInTab") await holdAction(call);
+/** Sets `call.tab`, leasing a user's tab if the command acts. @param {import("./call.js").Call} call @param {number} namedId */
+export async function admit(call, namedId) {
+  const { traits } = call;
+  if (call.acts && !traits.unheld) await holdAction(call);
   const tabId = currentIdOf(namedId);
   const info = await checkAccess(call, tabId);
   // No await may come between this check and the claim.
@@ -57,16 +54,16 @@ export async function admit(call, namedId, command) {
     tab.incognito = info.incognito;
     tab.discarded = info.discarded;
   }
-  checkTab(call, tab, command);
+  checkTab(call, tab);
   tab.enter(call);
   if (call.acts && !tab.owner) await claim(tab, call);
   const tabCall = /** @type {import("./call.js").TabCall} */ (call);
-  if (!PAGELESS.test(command)) {
+  if (!traits.needsNoPage) {
     if (tab.discarded) {
       await wake(tabCall);
       tab.sizeless = true;
     }
-    if (tab.crashed && command !== "navigate") throw tabCrashed();
+    if (tab.crashed && !traits.revives) throw tabCrashed();
     if (tab.owner && !tab.crashed) {
       await platform.prepare(tabCall);
       if (tab.sizeless) await lendSize(tabCall);
@@ -74,9 +71,5 @@ export async function admit(call, namedId, command) {
     }
   }
   await leaveBlockedFrames(tab);
-  if (PICTURES.test(command)) await checkPixels(tab);
-  if (tab.undrawn && command === "screenshot") {
-    throw new Failure("unsupported", "the browser does not draw a tab that it had unloaded. Use `focus` first.");
-  }
   await fire("admitted", call);
 }

@@ -12,6 +12,7 @@ let lastId = Date.now();
 export class Call {
   // Unique across connections and restarts, as content scripts outlive both.
   id = ++lastId;
+  /** @type {import("./traits.js").Traits} Its command's. */ traits = {};
   /** @type {Tab | undefined} */ tab;
   /** @type {import("./action.js").Action | undefined} */ action;
   /** @type {Failure | undefined} */ failure;

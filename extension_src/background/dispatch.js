@@ -6,14 +6,16 @@ import { Call } from "./call.js";
 import { Failure, ignore, messageOf, quote } from "./failure.js";
 import { checkRules, isConcealed } from "./rules.js";
 
-/** @type {import("./call.js").Commands} */
-let commands = {};
+/** @typedef {{commands: import("./call.js").Commands, traits?: Record<string, import("./traits.js").Traits>}} CommandModule */
+
+/** @type {Map<string, CommandModule>} By the names of their commands. */
+const modules = new Map();
 /** @type {Map<number, Call>} By the bridge's request id. */
 const running = new Map();
 
-/** @param {import("./call.js").Commands} table */
-export function setCommands(table) {
-  commands = table;
+/** @param {CommandModule} module */
+export function addCommands(module) {
+  for (const name of Object.keys(module.commands)) modules.set(name, module);
 }
 
 export function runningCalls() {
@@ -65,15 +67,17 @@ export async function receive(message, send) {
 
 /** @param {any} message @param {Call} call */
 async function run({ command, args, tabId }, call) {
-  if (!Object.hasOwn(commands, command)) {
+  const module = modules.get(command);
+  if (!module) {
     const remedy = "Run `browser-bridge setup` to rebuild and reload the extension.";
     throw new Failure("unsupported", `this extension does not know the command ${quote(command)}. ${remedy}`);
   }
+  call.traits = module.traits?.[command] ?? {};
   call.check();
-  checkRules(call, command);
-  if (tabId !== undefined) await admit(call, tabId, command);
+  checkRules(call);
+  if (tabId !== undefined) await admit(call, tabId);
   call.check();
-  return commands[command](args, /** @type {import("./call.js").TabCall} */ (call));
+  return module.commands[command](args, /** @type {import("./call.js").TabCall} */ (call));
 }
 
 /** @param {unknown} error @param {Call} call */

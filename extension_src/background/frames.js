@@ -289,6 +289,7 @@ on("page:waiting", ({ id, code, message }, /** @type {Tab} */ tab) => {
   for (const call of tab.calls) if (call.id === id) call.obstacle = code && new Failure(code, message);
 });
 on("asking", () => knownTabs().forEach(shareConfig));
+on("page:note", (/** @type {string} */ text, /** @type {Tab} */ tab) => tab.note(text));
 on("page:pairFrames", pairFrames);
 on("page:sleep", (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms)));
 
@@ -301,10 +302,6 @@ on("committed", (/** @type {Tab} */ tab, /** @type {number} */ frameId, /** @typ
 on("released", (/** @type {Tab} */ tab) => {
   hooked.delete(tab);
   for (const link of tab.links.values()) link.close();
-});
-
-on("restored", (/** @type {Tab} */ tab) => {
-  if (tab.owner && !platform.capabilities.includes("trustedInput")) equip(tab).catch(ignore);
 });
 
 on("detached", (/** @type {Tab} */ tab) => {

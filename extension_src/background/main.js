@@ -3,7 +3,7 @@ import { platform } from "../platform/index.js";
 import { showBadge } from "./badge.js";
 import { followBlocking, updateBlocking } from "./blocking.js";
 import { followIdleness } from "./cleanup.js";
-import { runningCalls, setCommands } from "./dispatch.js";
+import { addCommands, runningCalls } from "./dispatch.js";
 import { on } from "./events.js";
 import { acceptPort, shareConfig } from "./frames.js";
 import { recallNames } from "./groups.js";
@@ -20,11 +20,11 @@ import { forgetTab, knownTab, knownTabs, loadTabs, release, replaceTab } from ".
 import "./hover-styles.js";
 import "./stand-ins.js";
 
-/** Called by the built background.js. @param {import("./call.js").Commands} commands */
-export async function start(commands) {
+/** Called by the built background.js. @param {import("./dispatch.js").CommandModule[]} modules */
+export async function start(modules) {
   // Chrome wakes a worker only for listeners that were registered before its first await.
   const loaded = load();
-  setCommands(commands);
+  modules.forEach(addCommands);
   platform.start();
   followNavigations();
   followPopups();

@@ -1,6 +1,7 @@
 // Follows each frame's navigation from its start to its outcome, from the browser's own events.
 
 import { api } from "../platform/api.js";
+import { platform } from "../platform/index.js";
 import { fire } from "./events.js";
 import { Failure, failedWith, ignore, quote } from "./failure.js";
 import { callFrame } from "./frames.js";
@@ -109,7 +110,7 @@ function respond(tab, { frameId, requestId, statusCode, responseHeaders }) {
 function commit(tab, { frameId, url }) {
   const current = tab.navigations.get(frameId);
   // Firefox commits its error page under the address that failed.
-  if (current?.error && !isAbort(current.error) && withoutHash(current.url) === withoutHash(url)) {
+  if (current?.error && !platform.isAbort(current.error) && withoutHash(current.url) === withoutHash(url)) {
     return conclude(tab, current, "failed");
   }
   // Firefox announces the blank document with which a new tab or frame starts, even after its page has set off.
@@ -146,7 +147,7 @@ function stumble(tab, { frameId, url, error, requestId }) {
   if (requestId !== undefined && requestId !== navigation.requestId) return;
   // The error page of the navigation before this one can be announced this late.
   if (requestId === undefined && withoutHash(url) !== withoutHash(navigation.url)) return;
-  const unsure = requestId === undefined && isAbort(error);
+  const unsure = requestId === undefined && platform.isAbort(error);
   // Before the response, the request's own error tells whether this abort is about it.
   if (unsure && navigation.requestId && !navigation.status) return;
   if (requestId !== undefined || !(unsure || navigation.error)) navigation.error = error;
@@ -157,15 +158,10 @@ function stumble(tab, { frameId, url, error, requestId }) {
     navigation.error ??= error;
     // A response that arrives and then leaves the page in place has become a download.
     const stayed = isPage ? "aborted" : "download";
-    conclude(tab, navigation, isAbort(navigation.error) ? stayed : "failed");
+    conclude(tab, navigation, platform.isAbort(navigation.error) ? stayed : "failed");
     tab.changed();
   };
   setTimeout(verdict, unsure ? UNSURE_MS[isPage && expected ? "page" : "other"] : VERDICT_MS);
-}
-
-/** Firefox's numbers are NS_BINDING_ABORTED, NS_BINDING_RETARGETED and NS_ERROR_PARSED_DATA_CACHED. @param {string} error */
-function isAbort(error) {
-  return /ERR_ABORTED|NS_BINDING_|NS_ERROR_ABORT|2152398850|2152398852|2153578528/.test(error);
 }
 
 /** @param {Tab} tab @param {Navigation} navigation @param {Navigation["state"]} state */

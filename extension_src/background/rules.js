@@ -8,19 +8,13 @@ import { siteFilter } from "./sites.js";
 /** @typedef {import("./call.js").Call} Call @typedef {import("./tabs.js").Tab} Tab */
 
 const STILL_WORKS = "`tabs`, `navigate` and `close` still work on its tab.";
-// Letting go of tabs must always be possible, and so must the person's own answer.
-const ALWAYS = ["releaseSession", "releaseTab", "checkAccess", "answerRequests"];
 
 /** The parsed lists, made again whenever the settings bring new ones. */
 let lists = { allowed: settings.allowedSites, blocked: settings.blockedSites, shutsOut: siteFilter([], []) };
 
-/** @type {WeakSet<Call>} */
-const unpausable = new WeakSet();
-
-/** Before any command. @param {Call} call @param {string} command */
-export function checkRules(call, command) {
-  if (ALWAYS.includes(command)) unpausable.add(call);
-  else if (settings.paused) throw paused(call);
+/** Before any command. @param {Call} call */
+export function checkRules(call) {
+  if (settings.paused && !call.traits.always) throw paused(call);
 }
 
 /** @param {Call} call */
@@ -31,18 +25,18 @@ function paused(call) {
 
 /** Stops the running calls that the settings no longer allow. @param {Call[]} calls */
 export function enforceOn(calls) {
-  for (const call of calls.filter((one) => !unpausable.has(one))) {
+  for (const call of calls.filter((one) => !one.traits.always)) {
     if (settings.paused) call.abort(paused(call));
     else if (call.tab && isConcealed(call.tab.url)) call.abort(siteBlocked(call.outcome));
   }
 }
 
-/** Before any command on a tab. @param {Call} call @param {Tab} tab @param {string} command */
-export function checkTab(call, tab, command) {
-  if (command === "releaseTab") return;
+/** Before any command on a tab. @param {Call} call @param {Tab} tab */
+export function checkTab(call, tab) {
+  if (call.traits.always) return;
   // A session may leave or close a blocked page in its own tab, but not in the user's.
   if (tab.owner !== call.session && isConcealed(tab.url)) throw siteBlocked();
-  if (command === "navigate" || command.endsWith("Tab") || tab.url === "") return;
+  if (call.traits.anyPage || tab.url === "") return;
   if (tab.url !== "about:blank") checkPage(tab.url);
   else checkFrame(tab.links.get(0)?.url ?? "");
 }

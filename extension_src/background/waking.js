@@ -4,8 +4,6 @@ import { api } from "../platform/api.js";
 import { platform } from "../platform/index.js";
 import { finishNavigation } from "./navigation.js";
 
-const RESTORE_MS = 1000;
-
 /** @typedef {import("./call.js").TabCall} TabCall */
 
 /** Reloading revives a discarded tab without selecting it. @param {TabCall} call */
@@ -16,14 +14,7 @@ export async function wake(call) {
   await call.until(() => !tab.discarded || tab.navigations.get(0)?.state === "failed");
   tab.note("the browser had unloaded this tab, so it was loaded again");
   await finishNavigation(call, 0);
-  if (!/^https?:/.test(url) || platform.capabilities.includes("trustedInput")) return;
-  // Firefox restores the tab from its recorded history, which for a young tab is still the blank page.
-  await call.sleep(RESTORE_MS);
-  if ((await api.tabs.get(tab.id)).url === "about:blank") {
-    await api.tabs.update(tab.id, { url });
-    await call.until(() => (tab.navigations.get(0)?.url ?? "about:blank") !== "about:blank");
-  }
-  await finishNavigation(call, 0);
+  await platform.afterWaking(call, url);
 }
 
 /** Chrome gives a woken tab no size until it is selected, so nothing in it could be clicked. @param {TabCall} call */

@@ -28,6 +28,8 @@ import { firefoxPlatform } from "./firefox/index.js";
  *   The debugger's name for the element that the content script holds as `handle`.
  * @property {(call: TabCall, shot: Shot) => Promise<string>} capture Base64.
  * @property {(call: TabCall, delta: 1 | -1) => Promise<boolean>} traverse False when there is known to be no such entry.
+ * @property {(error: string) => boolean} isAbort Whether a navigation's error says only that it was given up.
+ * @property {(call: TabCall, url: string) => Promise<void>} afterWaking Sees a reloaded, discarded tab to its page.
  * @property {(call: TabCall, remedy: string) => Promise<void>} requireDebugger Attaches it, or throws `unsupported`.
  * @property {(tab: Tab) => Promise<void>} detachDebugger
  * @property {(call: TabCall, emulation: Emulation | undefined) => Promise<void>} emulate Also sets `tab.memo.emulation`.

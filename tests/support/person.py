@@ -4,7 +4,7 @@ import itertools
 import json
 import threading
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from websockets.exceptions import ConnectionClosed
@@ -66,6 +66,20 @@ class Person:
             lambda: (tab := self.api("tabs.get", tab_id))["status"] == "complete" and tab["url"] != "about:blank"
         )
         return tab_id
+
+    @contextmanager
+    def minimising(self):
+        """Yields the window's id."""
+        window = self.api("windows.getLastFocused")["id"]
+        self._set_state(window, "minimized")
+        try:
+            yield window
+        finally:
+            self._set_state(window, "normal")
+
+    def _set_state(self, window, state):
+        self.api("windows.update", window, {"state": state})
+        wait_until(lambda: (self.api("windows.get", window)["state"] == "minimized") == (state == "minimized"))
 
     def reload_extension(self):
         before = self.connections

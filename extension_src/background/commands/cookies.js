@@ -4,6 +4,7 @@ import { api } from "../../platform/api.js";
 import { platform } from "../../platform/index.js";
 import { Failure, messageOf, quote } from "../failure.js";
 import { checkFrame } from "../rules.js";
+import { ABOUT_THE_TAB } from "../traits.js";
 
 /** @type {Record<string, string>} */
 const SAME_SITE = { no_restriction: "None", lax: "Lax", strict: "Strict" };
@@ -106,3 +107,6 @@ export const commands = {
     return action === "set" ? set(site, fields) : remove(site, fields);
   },
 };
+
+/** @type {Record<string, import("../traits.js").Traits>} */
+export const traits = { cookiesOfTab: ABOUT_THE_TAB };

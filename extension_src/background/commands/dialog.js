@@ -27,3 +27,6 @@ export const commands = {
     });
   },
 };
+
+/** @type {Record<string, import("../traits.js").Traits>} */
+export const traits = { dialogStatus: { needsNoPage: true }, answerDialog: { needsNoPage: true } };

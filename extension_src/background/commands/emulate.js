@@ -1,6 +1,7 @@
 import { platform } from "../../platform/index.js";
 import { Failure, ignore, quote } from "../failure.js";
 import { saveTabs } from "../tabs.js";
+import { ABOUT_THE_TAB } from "../traits.js";
 
 /** @param {string | undefined} timeZone */
 function checkTimezone(timeZone) {
@@ -56,3 +57,6 @@ export const commands = {
     return debuggerStatus(call.tab);
   },
 };
+
+/** @type {Record<string, import("../traits.js").Traits>} */
+export const traits = { emulateTab: ABOUT_THE_TAB, debuggerOfTab: ABOUT_THE_TAB, detachDebuggerOfTab: ABOUT_THE_TAB };

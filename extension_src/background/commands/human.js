@@ -1,6 +1,7 @@
 import { Failure } from "../failure.js";
 import { answerRequest, ask, forgetAnswer, untilAnswered } from "../human.js";
 import { knownTab, knownTabs } from "../tabs.js";
+import { ABOUT_THE_TAB, ALWAYS } from "../traits.js";
 
 /** @type {import("../call.js").Commands} */
 export const commands = {
@@ -32,3 +33,6 @@ export const commands = {
     await Promise.all(owned.map((tab) => answerRequest(tab.id, done)));
   },
 };
+
+/** @type {Record<string, import("../traits.js").Traits>} */
+export const traits = { askInTab: { ...ABOUT_THE_TAB, unheld: true }, answerRequests: ALWAYS };

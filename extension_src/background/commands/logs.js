@@ -1,3 +1,4 @@
+import { ABOUT_THE_TAB } from "../traits.js";
 import "../capture/web-requests.js";
 import { countErrors, isVisibleMessage, MESSAGE_CHARS } from "../capture/console.js";
 import { captureOf, isOpenToAgents, keepSecret } from "../capture/logs.js";
@@ -76,7 +77,7 @@ function messageOf(exchange, side, redact) {
   return { headers, body: { missing: body?.missing ?? unkept } };
 }
 
-/** Their names end in `Tab`, so they work after a crash, or on an error page. @type {import("../call.js").Commands} */
+/** @type {import("../call.js").Commands} */
 export const commands = {
   /** A command that needs the page, so that capture is under way when it returns. */
   startCapture() {},
@@ -125,3 +126,6 @@ export const commands = {
     return { ...summaryOf(exchange, redact), request, response };
   },
 };
+
+/** Logs are wanted most after a crash, or on an error page. @type {Record<string, import("../traits.js").Traits>} */
+export const traits = { consoleOfTab: ABOUT_THE_TAB, requestsOfTab: ABOUT_THE_TAB, requestOfTab: ABOUT_THE_TAB };

@@ -92,3 +92,6 @@ export const commands = {
     }
   },
 };
+
+/** @type {Record<string, import("../traits.js").Traits>} */
+export const traits = { navigate: { anyPage: true, revives: true } };

@@ -6,6 +6,7 @@ import { Failure, ignore } from "../failure.js";
 import { callFrame } from "../frames.js";
 import { checkPixels } from "../rules.js";
 import { saveTabs } from "../tabs.js";
+import { ABOUT_THE_TAB } from "../traits.js";
 
 const PIECE_BYTES = 1024 * 1024;
 const TRACE_CATEGORIES = [
@@ -116,3 +117,6 @@ export const commands = {
     return { data, isText: !base64Encoded, eof };
   },
 };
+
+/** @type {Record<string, import("../traits.js").Traits>} */
+export const traits = { stopTraceOfTab: ABOUT_THE_TAB, readStreamOfTab: ABOUT_THE_TAB };

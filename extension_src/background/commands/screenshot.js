@@ -1,6 +1,7 @@
 import { platform } from "../../platform/index.js";
-import { failedWith, ignore } from "../failure.js";
+import { Failure, failedWith, ignore } from "../failure.js";
 import { callFrame, framesOf } from "../frames.js";
+import { checkPixels } from "../rules.js";
 import { callTarget } from "../targets.js";
 
 const FRAME_ANSWER_MS = 1000;
@@ -48,6 +49,10 @@ async function marksIn(call, frameId, wholePage) {
 export const commands = {
   /** `area` is what the image shows, and `keep` the part that is wanted, both in CSS pixels of the viewport. */
   async screenshot({ target, fullPage, annotate, format, quality, maxSide, maxHeight }, call) {
+    await checkPixels(call.tab);
+    if (call.tab.undrawn) {
+      throw new Failure("unsupported", "the browser does not draw a tab that it had unloaded. Use `focus` first.");
+    }
     const box = target ? await targetBox(call, target) : undefined;
     for (const link of call.tab.links.values()) {
       link.post({ operation: "hideCursor", call: { id: call.id, deadline: call.deadline } });

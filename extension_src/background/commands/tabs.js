@@ -11,6 +11,7 @@ import { checkDestination, isConcealed, isOwnPage } from "../rules.js";
 import { bringForward } from "../selection.js";
 import { settings } from "../settings.js";
 import { knownTab, knownTabs, release, saveTabs } from "../tabs.js";
+import { ABOUT_THE_TAB, ALWAYS } from "../traits.js";
 
 /** @typedef {import("../call.js").TabCall} TabCall */
 
@@ -152,4 +153,19 @@ export const commands = {
       }),
     );
   },
+};
+
+/** @type {Record<string, import("../traits.js").Traits>} */
+export const traits = {
+  duplicateTab: ABOUT_THE_TAB,
+  pinTab: ABOUT_THE_TAB,
+  unpinTab: ABOUT_THE_TAB,
+  muteTab: ABOUT_THE_TAB,
+  unmuteTab: ABOUT_THE_TAB,
+  closeTab: ABOUT_THE_TAB,
+  focusTab: ABOUT_THE_TAB,
+  markTab: ABOUT_THE_TAB,
+  checkAccess: ALWAYS,
+  releaseTab: ALWAYS,
+  releaseSession: ALWAYS,
 };

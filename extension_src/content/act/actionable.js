@@ -1,6 +1,7 @@
 // Waits until a target can be acted on. Each attempt fails with a named reason, and one loop tries again.
 
 const RETRY_MS = [0, 16, 16, 32, 50];
+const CARET_SCROLL_MS = 1200;
 const WORTH_WAITING = ["not_found", "not_visible", "disabled", "not_editable", "covered", "moving"];
 
 /**
@@ -32,7 +33,10 @@ async function retrying(call, attempt) {
  * @param {Target} target @param {Needs} needs @param {PageCall} call @returns {Promise<{element: Element, point: Point}>}
  */
 async function actionable(target, needs, call) {
+  const caretLimit = Math.min(Date.now() + CARET_SCROLL_MS, call.patience);
   const ready = await retrying(call, async (attempt) => {
+    // Another edit takes the caret, and so the scroll, along.
+    if (caretWillScroll() && !needs.editable && !isInSight(targetElement(target))) await untilCaretScrolled(caretLimit);
     const element = targetElement(target);
     if (target.x !== undefined && target.y !== undefined) {
       checkEnabled(element, needs);
@@ -56,6 +60,11 @@ async function actionable(target, needs, call) {
   call.check();
   beginAction(call);
   return ready;
+}
+
+/** @param {Element} element */
+function isInSight(element) {
+  return findSpot(element, [element]) !== undefined;
 }
 
 /** @param {Element} element @param {Needs} needs */

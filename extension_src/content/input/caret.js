@@ -87,6 +87,7 @@ function moveCaret(editable, step, extend) {
     selection?.[extend ? "extend" : "collapse"](...textEdgeOf(editable, step.forward));
   } else {
     selection?.modify(extend ? "extend" : "move", step.forward ? "forward" : "backward", step.unit);
+    noteCaretMoved();
   }
   announceSelection();
 }

@@ -35,6 +35,7 @@ function editAtCaret(editable, inputType, data, command = EDITING_COMMANDS[input
   const context = editContextOf(editable);
   if (!context) document.execCommand(command, false, data);
   else if (data) insertInEditContext(context, data);
+  noteCaretMoved();
 }
 
 /**

@@ -81,12 +81,14 @@ const READS_OF_ALL = {
   allTextContents: (elements) => elements.map((element) => READS_OF_ONE.textContent(element, {})),
 };
 
+const READS_WITHOUT_TEXT = ["count", "isEnabled", "isChecked"];
+
 operations.readLocator = (args) => whileReading(() => readLocator(args));
 
 /** @param {{target: any, read: string}} args */
 function readLocator(args) {
   const { target, read } = args;
-  if (!(read in READS_OF_PRESENCE) && read !== "count") noteSecretsIn(document);
+  if (!(read in READS_OF_PRESENCE || READS_WITHOUT_TEXT.includes(read))) noteSecretsIn(document);
   if (read in READS_OF_ONE) return { value: READS_OF_ONE[read](targetElement(target), args) };
   const matches = findByLocator(target.locator);
   if (read in READS_OF_ALL) return { value: READS_OF_ALL[read](matches) };

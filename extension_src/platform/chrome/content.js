@@ -21,6 +21,12 @@ operations.offerHeld = ({ handle }) => {
 
 const editingCommandsFireBeforeInput = false;
 
+// Chrome scrolls to the caret as it moves it.
+function noteCaretMoved() {}
+const caretWillScroll = () => false;
+/** @param {number} _limit */
+async function untilCaretScrolled(_limit) {}
+
 /** Selects in an input that has no `setSelectionRange`. @param {HTMLInputElement} input @param {number} start @param {number} end */
 function selectWithoutInterface(input, start, end) {
   input.select();

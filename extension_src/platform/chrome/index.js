@@ -25,6 +25,8 @@ export function chromePlatform() {
     detachDebugger: detach,
     emulate,
     everyCookie: { partitionKey: {} },
+    isAbort: (error) => error.includes("ERR_ABORTED"),
+    afterWaking: async () => {},
     prepare: (call) => call.race(attach(call.tab)),
 
     start() {

@@ -72,6 +72,29 @@ operations.runInPage = async ({ source, handle }, call) => {
 
 const editingCommandsFireBeforeInput = true;
 
+/** @type {Promise<boolean> | undefined} */
+let caretScroll;
+
+/** Firefox scrolls to the caret at its next frame, which in a hidden tab comes late and undoes any scroll since. */
+function noteCaretMoved() {
+  if (caretScroll || !document.hidden) return;
+  caretScroll = new Promise((resolve) => {
+    requestAnimationFrame(() => {
+      caretScroll = undefined;
+      resolve(true);
+    });
+  });
+  emit("wantFrame");
+}
+
+const caretWillScroll = () => caretScroll !== undefined;
+
+/** Await it before scrolling. A window that is out of sight draws once a second at best. @param {number} limit */
+async function untilCaretScrolled(limit) {
+  if (!caretScroll || (await Promise.race([caretScroll, sleep(limit - Date.now())]))) return;
+  emit("note", "the browser has yet to draw the last edit, and may then scroll back to it");
+}
+
 /** Selects in an input that has no `setSelectionRange`. @param {HTMLInputElement} input @param {number} start @param {number} end */
 function selectWithoutInterface(input, start, end) {
   const { type } = input;
