@@ -4,9 +4,9 @@ from typing import Any
 
 from bridge.changes import changed_lines
 from bridge.errors import BridgeError
+from bridge.stitching import page_snapshot
 from bridge.tab import Tab
 from bridge.tools.arguments import InputFields, TargetFields
-from bridge.tools.snapshot import page_snapshot
 
 CHANGE_CHARS = 2000
 NO_CHANGE = "no change yet"
@@ -21,16 +21,11 @@ async def send_action(tab: Tab, command: str, args: InputFields, payload: dict[s
 
 
 async def run_action(tab: Tab, command: str, args: InputFields, payload: dict[str, Any]) -> str:
-    """`send_action` for a command whose outcome needs no words."""
-    return (await send_action(tab, command, args, payload))[1]
-
-
-async def act_and_tell(tab: Tab, command: str, args: InputFields, payload: dict[str, Any]) -> str:
     """Runs an action whose outcome is text for the result, or nothing."""
-    outcome, effects = await send_action(tab, command, args, payload)
+    outcome, followed = await send_action(tab, command, args, payload)
     if not outcome:
-        return effects
-    return str(outcome) if effects in ("", NO_CHANGE) else f"{outcome}\n{effects}"
+        return followed
+    return str(outcome) if followed in ("", NO_CHANGE) else f"{outcome}\n{followed}"
 
 
 async def effects(tab: Tab, result: dict[str, Any]) -> str:

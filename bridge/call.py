@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any
 
-from bridge.errors import BridgeError
+from bridge.errors import BridgeError, result_of
 from bridge.tab import Tab
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 TARGET_WAIT_SECONDS = 5
 LAST_STEP_SECONDS = 0.3
 # The extension gives up this much sooner than the bridge, so that its more exact error is the one seen.
-MARGIN_SECONDS = 0.06
+MARGIN_SECONDS = 0.2
 
 
 class Call:
@@ -80,10 +80,7 @@ class Call:
 
     async def send(self, browser: Browser, command: str, args: dict[str, Any] | None = None) -> Any:
         """Run a command that concerns no particular tab."""
-        answer = await self.request(browser, command, args or {})
-        if error := answer.get("error"):
-            raise BridgeError(error["code"], error["message"])
-        return answer.get("result")
+        return result_of(await self.request(browser, command, args or {}))
 
     @asynccontextmanager
     async def tab(self, wanted: str | None, tab_id: int | None, patience: float | None = None) -> AsyncIterator[Tab]:

@@ -1,6 +1,6 @@
 """The one error that every part raises and every caller sees."""
 
-from typing import Literal
+from typing import Any, Literal
 
 Code = Literal[
     "invalid_argument",
@@ -37,3 +37,10 @@ class BridgeError(Exception):
         super().__init__(f"{code}: {message}")
         self.code = code
         self.message = message
+
+
+def result_of(answer: dict[str, Any]) -> Any:
+    """Raises the error in an extension's answer."""
+    if error := answer.get("error"):
+        raise BridgeError(error["code"], error["message"])
+    return answer.get("result")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from bridge.errors import BridgeError
+from bridge.errors import BridgeError, result_of
 from bridge.notices import notice_line, tab_line
 from bridge.reply import Reply
 
@@ -21,6 +21,8 @@ class Tab:
         # Acting leases a user's tab. A tool that only sometimes acts may clear this.
         self.acts = not call.tool.read_only
         self.becomes_current = True
+        # A command has got as far as the tab, and so may have run.
+        self.entered = False
         # What happened in the tab since its last result: navigations, dialogs, new tabs, downloads.
         self.notices: list[dict[str, Any]] = []
 
@@ -33,11 +35,10 @@ class Tab:
         if seen := answer.get("tab"):
             self.title, self.url = seen["title"], seen["url"]
         self.notices += answer.get("notices", ())
+        self.entered |= "admitted" in answer
         if answer.get("admitted") and self.becomes_current:
             self.call.hub.sessions.make_current(self.session, self.browser.id, self.browser.profile.run, self.id)
-        if error := answer.get("error"):
-            raise BridgeError(error["code"], error["message"])
-        return answer.get("result")
+        return result_of(answer)
 
     async def page(
         self,

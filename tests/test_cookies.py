@@ -85,6 +85,7 @@ def test_a_container_has_its_own_cookies(agent, person, site):
 @pytest.mark.usefixtures("jar")
 def test_a_url_needs_no_tab_when_the_person_has_closed_it(agent, person, site):
     agent.evaluate("document.cookie = 'kept=1'")
+    wait_until(lambda: agent.json("cookies"))
     person.api("tabs.remove", agent.tab)
     wait_until(lambda: agent.result("snapshot").is_error)
     assert [row["name"] for row in agent.json("cookies", url=site.origin)] == ["kept"]

@@ -58,7 +58,7 @@ def test_a_device_outlasts_navigation_and_idleness(agent, person, site):
     assert agent.evaluate(DEVICE) == [390, 700, 3, True, True, "Asia/Tokyo"]
     agent.call("emulate", reset=True)
     wait_until(lambda: agent.evaluate(DEVICE)[2:] == real[2:])
-    assert agent.evaluate("innerWidth") == real[0]
+    wait_until(lambda: agent.evaluate("innerWidth") == real[0])
 
 
 @pytest.mark.only("chrome")

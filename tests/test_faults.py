@@ -97,11 +97,13 @@ def test_a_fault_in_mid_call_is_reported_and_the_next_call_works(own_world, site
         if fault is crash_tab:
             assert "crashed" in agent.fails("snapshot")
             agent.call("navigate", action="reload")
+        clicks = len(site.seen("/did"))
         agent.call("click", name="Do")
         assert [tab["owner"] for tab in agent.json("tabs") if tab["tabId"] == agent.tab] == ["you"], fault
         assert len(site.seen("/began")) == count
+        wait_until(lambda clicks=clicks: len(site.seen("/did")) == clicks + 1)
         agent.call("close")
-    wait_until(lambda: len(site.seen("/did")) == len(faults_of(family)) - 1)
+    assert len(site.seen("/did")) == len(faults_of(family)) - 1
 
 
 def test_after_the_browser_quits_its_old_tab_is_never_mistaken(own_world, site):
@@ -145,7 +147,7 @@ def test_a_page_in_an_endless_loop_times_out_delays_nobody_and_can_be_closed(age
     agent.open(site.other.page("<button>Go</button>"))
     agent.evaluate("void setTimeout(() => { navigator.sendBeacon('/looping'); for (;;); }, 50)")
     wait_until(lambda: agent.result("snapshot", timeoutMs=1500).is_error)
-    assert "Nothing was done" in agent.fails("click", name="Go", timeoutMs=500)
+    assert "Nothing was done" in agent.fails("click", name="Go", timeoutMs=2000)
     stuck = agent.start("snapshot", tabId=agent.tab, timeoutMs=100_000)
     assert agent.evaluate("document.title", tabId=calm) == "Calm"
     agent.call("close", tabId=agent.tab)
@@ -214,7 +216,8 @@ def test_seeded_faults_amid_numbered_actions(own_world, site, family, count):
             agent.result("close")
             agent.open(url)
         elif fault is navigate_away:
-            agent.call("navigate", url=url)
+            # Another address, so that the reload cannot pass for this navigation.
+            agent.call("navigate", url=f"{url}?after={round_}")
         agent.call("click", selector=f"[data-n='{numbers[2]}']")
         wait_until(lambda last=str(numbers[2]): any(request.query["n"] == last for request in site.seen("/did")))
     done = Counter(int(request.query["n"]) for request in site.seen("/did"))

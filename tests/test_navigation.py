@@ -106,7 +106,7 @@ def test_a_load_that_never_ends_is_read_and_can_be_stopped(agent, site):
         site.closing.wait()
 
     url = site.route("/endless", lambda _: Response(endless()))
-    text = agent.open(url, timeoutMs=3000)
+    text = agent.open(url)
     assert "still loading" in text
     assert '"So far"' in text
     assert "has not reached load" in agent.fails("navigate", url=url, waitUntil="load", timeoutMs=2000)

@@ -15,6 +15,7 @@ def window_tab(person):
 @pytest.mark.selects
 def test_actions_are_held_until_the_person_answers_and_no_tool_can(world, agent, person, site, cleanup):
     agent.open(site.page(COUNTER))
+    agent.call("request_human", message="Log in", wait=False)
     assert "still waiting" in agent.call("request_human", message="Log in", timeoutMs=3000)
     assert agent.tab in person.selected()
     window = wait_until(lambda: window_tab(person))

@@ -42,18 +42,13 @@ def _check(args: CookiesArgs) -> None:
 async def cookies(call: Call, args: CookiesArgs) -> Reply:
     _check(args)
     fields = args.model_dump(by_alias=True, exclude_none=True, exclude=set(TabArgs.model_fields))
-    # A `url` needs no tab, whether the session never had one or has lost it.
-    needs_tab = args.url is None or args.tab_id is not None
+    tab = None
     try:
         async with call.tab(args.browser, args.tab_id) as tab:
-            if not needs_tab:
-                # This changes nothing, and fails if the tab is gone. Past it, `no_tab` may come after the change.
-                tab.acts = False
-                await tab.send("debuggerOfTab")
-                needs_tab = True
             tab.acts = args.action != "get"
             return Reply.of_json(await tab.send("cookiesOfTab", fields))
     except BridgeError as error:
-        if error.code != "no_tab" or needs_tab:
+        # A `url` needs no tab, whether the session never had one or has lost it. But nothing is sent twice.
+        if error.code != "no_tab" or args.url is None or args.tab_id is not None or (tab and tab.entered):
             raise
     return Reply.of_json(await call.send(await call.browser(args.browser), "cookiesOfTab", fields))

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from bridge.actions import act_and_tell, run_action
+from bridge.actions import run_action
 from bridge.errors import BridgeError
 from bridge.tab import Tab
 from bridge.tools.arguments import ActionArgs, Id, InputFields, TabArgs, TargetFields
@@ -21,7 +21,7 @@ class FillArgs(ActionArgs):
 
 @page_tool("fill", 'Replace the value of a field, editor, select or slider; "" clears. Reads it back.')
 async def fill(tab: Tab, args: FillArgs) -> str:
-    return await act_and_tell(tab, "fill", args, {"target": args.required_target(), "value": args.text})
+    return await run_action(tab, "fill", args, {"target": args.required_target(), "value": args.text})
 
 
 class FormField(TargetFields):
@@ -41,7 +41,7 @@ async def fill_form(tab: Tab, args: FillFormArgs) -> str:
         {"target": (in_frame if field.ref is None else {}) | field.required_target(), "value": field.value}
         for field in args.fields
     ]
-    return await act_and_tell(tab, "fillForm", args, {"fields": fields, "submit": args.submit})
+    return await run_action(tab, "fillForm", args, {"fields": fields, "submit": args.submit})
 
 
 class SelectArgs(ActionArgs):
@@ -56,7 +56,7 @@ async def select(tab: Tab, args: SelectArgs) -> str:
     choices = [{"by": by, "wanted": wanted} for by, wanted in ways.items() if wanted is not None]
     if len(choices) != 1:
         raise BridgeError("invalid_argument", "options are named in one way. Pass `values`, `labels` or `indexes`.")
-    return await act_and_tell(tab, "select", args, {"target": args.required_target(), "choice": choices[0]})
+    return await run_action(tab, "select", args, {"target": args.required_target(), "choice": choices[0]})
 
 
 class SetCheckedArgs(ActionArgs):
@@ -65,7 +65,7 @@ class SetCheckedArgs(ActionArgs):
 
 @page_tool("set_checked", "Check or uncheck a checkbox, switch or radio button.", listed=False)
 async def set_checked(tab: Tab, args: SetCheckedArgs) -> str:
-    return await act_and_tell(tab, "setChecked", args, {"target": args.required_target(), "checked": args.checked})
+    return await run_action(tab, "setChecked", args, {"target": args.required_target(), "checked": args.checked})
 
 
 class SecondaryActionArgs(ActionArgs):

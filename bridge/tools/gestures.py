@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from bridge.actions import act_and_tell, run_action
+from bridge.actions import run_action
 from bridge.errors import BridgeError
 from bridge.tab import Tab
 from bridge.tools.arguments import HIDDEN, Coordinate, Id, PointerArgs, Target
@@ -30,7 +30,7 @@ async def scroll(tab: Tab, args: ScrollArgs) -> str:
         args.required_target()
     direction = {"top": "up", "bottom": "down"}.get(args.to or "") or args.direction or "down"
     motion = {"direction": direction, "pixels": args.amount, "pages": args.pages or DEFAULT_PAGES, "to": args.to}
-    return await act_and_tell(tab, "scroll", args, {"motion": motion, "frameId": args.frame_id})
+    return await run_action(tab, "scroll", args, {"motion": motion, "frameId": args.frame_id})
 
 
 class DragArgs(PointerArgs):

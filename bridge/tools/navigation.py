@@ -8,10 +8,10 @@ from bridge.browser import Browser
 from bridge.call import Call
 from bridge.errors import BridgeError
 from bridge.reply import Reply
+from bridge.stitching import page_snapshot
 from bridge.tab import Tab
 from bridge.tools.arguments import HIDDEN, BrowserArgs, Model, TabArgs
 from bridge.tools.registry import answer, page_tool, tool
-from bridge.tools.snapshot import page_snapshot
 from bridge.urls import complete_url
 
 

@@ -8,8 +8,8 @@ import { announce, finishNavigation } from "./navigation.js";
 import { isSelected } from "./selection.js";
 
 const REQUESTS_MS = 500;
-// How long something that the page has announced (a navigation, a tab, a download) may take to show.
-const EXPECTED_MS = 1000;
+/** @type {Record<string, number>} How long something that the page has announced may take to show. */
+const EXPECTED_MS = { navigation: 1000, tab: 3000, download: 3000 };
 
 /** @typedef {import("./call.js").TabCall} TabCall @typedef {import("./tabs.js").Tab} Tab */
 /** @typedef {{changes: unknown, expected: string[], notes: string[]}} Settled */
@@ -203,7 +203,10 @@ async function untilExpected(call, action) {
         action.newNotices().some(({ type, state }) => type === "beforeunload" && state !== "accepted")
       : action.newNotices().some((notice) => notice.kind === kind);
   call.checkNoDialog();
-  await call.until(() => [...action.expected].every(happened), Math.min(EXPECTED_MS, call.deadline - Date.now() - 50));
+  const began = Date.now();
+  for (const kind of action.expected) {
+    await call.until(() => happened(kind), Math.min(began + EXPECTED_MS[kind], call.deadline - 50) - Date.now());
+  }
   action.expected.clear();
 }
 

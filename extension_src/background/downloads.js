@@ -10,7 +10,7 @@ import { knownTabs } from "./tabs.js";
 const EXPECTED_MS = 10_000;
 // A download and its tab's word of it come by different routes, in either order.
 const SAME_MOMENT_MS = 500;
-const NAME_MS = 400;
+const NAME_MS = 2000;
 const AFTERMATH_MS = 5000;
 const KEPT = 1000;
 const URL_CHARS = 2000;

@@ -44,7 +44,8 @@ def test_logins_last_across_runs_and_a_new_token_and_stop_leaves_nothing(cli, fa
     browser = process_of(cli, family, "browser")
     cli.output("launch", family)
     assert process_of(cli, family, "browser") == browser
-    listening = [c for process in cli.processes() for c in process.net_connections() if c.status == "LISTEN"]
+    pids = {process.pid for process in cli.processes()}
+    listening = [c for c in psutil.net_connections() if c.pid in pids and c.status == "LISTEN"]
     assert [connection.laddr.port for connection in listening] == [cli.port]
     cli.call("open", url=login)
 

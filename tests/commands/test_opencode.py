@@ -48,13 +48,15 @@ def test_conversations_have_their_own_tabs_and_variables_until_deleted(cli, site
         assert "<name>browser-bridge</name>" in system["content"]
 
         def kernels():
-            return [process for process in cli.processes() if process.cmdline()[-1].endswith("kernel.mjs")]
+            return [
+                process for process in cli.processes() if "".join(process.info["cmdline"] or []).endswith("kernel.mjs")
+            ]
 
         assert len(kernels()) == 2
         opencode.http.delete(f"/session/{ann}").raise_for_status()
         for family in families:
             wait_until(lambda family=family: owners(cli.call("tabs", browser=family)) == {"Ann": "user"})
-        assert len(kernels()) == 1
+        wait_until(lambda: len(kernels()) == 1)
 
 
 def test_compact_tools_beside_an_unrelated_server_and_release_when_the_turn_ends(cli, site):

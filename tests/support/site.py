@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 _page_numbers = itertools.count(1)
+_used_ports = set()
 
 
 @dataclass
@@ -34,6 +35,14 @@ class Response:
     type: str = "text/html; charset=utf-8"
 
 
+def _server_on_a_new_port(handler):
+    """A shared browser keeps an origin's storage and service workers, so no origin is used twice."""
+    while (server := ThreadingHTTPServer(("127.0.0.1", 0), handler)).server_port in _used_ports:
+        server.server_close()
+    _used_ports.add(server.server_port)
+    return server
+
+
 class Site:
     def __init__(self, host="127.0.0.1"):
         self.requests = []
@@ -41,7 +50,7 @@ class Site:
         self.closing = threading.Event()
         self._routes = {}
         self._other = None
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
+        self._server = _server_on_a_new_port(self._handler())
         self._server.socket.listen(128)
         self.port = self._server.server_port
         self.origin = f"http://{host}:{self.port}"

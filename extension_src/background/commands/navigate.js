@@ -8,7 +8,7 @@ import { checkDestination } from "../rules.js";
 
 // A browser says nothing when there is nowhere to go, so a start that does not come is the only sign.
 const START_MS = 2000;
-const DOWNLOAD_MS = 1000;
+const DOWNLOAD_MS = 3000;
 
 /** @typedef {import("../call.js").TabCall} TabCall */
 

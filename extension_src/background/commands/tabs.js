@@ -10,7 +10,7 @@ import { openForPage, openTab } from "../opening.js";
 import { checkDestination, isConcealed, isOwnPage } from "../rules.js";
 import { bringForward } from "../selection.js";
 import { settings } from "../settings.js";
-import { knownTab, knownTabs, release, saveTabs } from "../tabs.js";
+import { currentIdOf, knownTab, knownTabs, release, saveTabs } from "../tabs.js";
 import { ABOUT_THE_TAB, ALWAYS } from "../traits.js";
 
 /** @typedef {import("../call.js").TabCall} TabCall */
@@ -67,7 +67,7 @@ export const commands = {
   },
 
   async checkAccess({ tabId }, call) {
-    await checkAccess(call, tabId);
+    await checkAccess(call, currentIdOf(tabId));
   },
 
   async listTabs(_args, call) {

@@ -47,6 +47,10 @@ function movesThings(effect) {
 async function watchForMovement(element) {
   const before = safeDom.rect(element);
   await sleep(SAMPLE_MS);
+  // After a stall the page's own timer is due as well, and must have its turn.
+  tellPage("wake");
+  await nextTask();
+  await nextTask();
   const after = safeDom.rect(element);
   const across = before.left + before.right - after.left - after.right;
   const down = before.top + before.bottom - after.top - after.bottom;

@@ -1,7 +1,7 @@
 // Which iframe element is which frame. Chrome has no call for that, so each child posts a nonce to this window.
 
 const PAIRING_TAG = "browser-bridge-frame";
-const PAIRING_MESSAGE_MS = 250;
+const PAIRING_MESSAGE_MS = 750;
 
 /** @type {Map<number, MessageEventSource | null>} */
 const frameWindows = new Map();

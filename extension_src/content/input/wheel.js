@@ -1,6 +1,8 @@
 // The scroll tool in this frame: where to turn the wheel, and what came of it.
 
-const FIRST_PAINT_MS = 100;
+const PAGE_FRAME_MS = 100;
+const DRAWING_MS = 1000;
+const WHEEL_ARRIVES_MS = 2000;
 const WHEEL_SETTLE_MS = 500;
 
 /** @typedef {{direction: ScrollDirection, pixels: number | null, pages: number, to: "top" | "bottom" | "element" | null}} Motion */
@@ -106,6 +108,7 @@ operations.confirmScroll = async () => {
   const { box, direction, from, reach } = scroll;
   const moved = () => Math.abs(scrollExtent(box, direction).position - from);
   const locked = !isUserScrollable(box, direction);
+  await becomesTrue(() => scroll.wheel || moved(), WHEEL_ARRIVES_MS);
   await becomesTrue(
     () => scroll.wheel && (scroll.wheel.defaultPrevented || locked || moved() >= reach - 1),
     WHEEL_SETTLE_MS,
@@ -120,11 +123,11 @@ operations.confirmScroll = async () => {
 /** Virtual lists draw their rows in the animation frame after a scroll. */
 function afterPageFrame() {
   const drawn = new Promise((resolve) => requestAnimationFrame(resolve));
-  return Promise.race([drawn, sleep(document.hidden ? 20 : FIRST_PAINT_MS)]);
+  return Promise.race([drawn, sleep(document.hidden ? 20 : PAGE_FRAME_MS)]);
 }
 
 /** Resolves once the page has been drawn twice, before which Chrome drops trusted input and aims it by an old layout. */
 function afterDrawing() {
   const drawn = new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-  return Promise.race([drawn, sleep(FIRST_PAINT_MS)]);
+  return Promise.race([drawn, sleep(DRAWING_MS)]);
 }
