@@ -31,8 +31,10 @@ def serve(tool_set: ToolSet, conversations: bool = False) -> None:
 
 
 async def _serve(tool_set: ToolSet, conversations: Conversations) -> None:
+    tools = [types.Tool.model_validate(tool) for tool in toolsets.tools_of(tool_set)]
+
     async def list_tools(_context: Context, _params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in toolsets.tools_of(tool_set)])
+        return types.ListToolsResult(tools=tools)
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> Result:
         wants_progress = (context.meta or {}).get("progress_token") is not None
@@ -70,8 +72,9 @@ async def _serve(tool_set: ToolSet, conversations: Conversations) -> None:
     )
     # Its one middleware traces every request, for a collector that we never set up.
     server.middleware.clear()
-    # The imports live as long as the process, so no collection needs to look at them again.
+    # What is here by now lives as long as the process, so no collection needs to look at it.
     gc.freeze()
+    gc.enable()
     try:
         async with stdio_server(*await standard_streams()) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
