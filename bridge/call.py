@@ -29,10 +29,12 @@ class Call:
         self._explicit_timeout: int | None = getattr(args, "timeout_ms", None)
         limits = [limit for limit in (self._explicit_timeout, args.deadline_ms) if limit is not None]
         self.timeout_ms = min(limits, default=default_timeout_ms)
-        self._deadline = time.monotonic() + self.timeout_ms / 1000
+        margin = min(MARGIN_SECONDS, self.timeout_ms / 10_000)
+        self._deadline = time.monotonic() + self.timeout_ms / 1000 - margin
         self._sent = False
 
     def seconds_left(self) -> float:
+        """For work in the browser."""
         return self._deadline - time.monotonic()
 
     def timed_out(self) -> BridgeError:
@@ -56,7 +58,7 @@ class Call:
         self, browser: Browser, command: str, args: dict[str, Any], timeout: float | None = None, **envelope: Any
     ) -> dict[str, Any]:
         """Send one command with the deadline, and return the whole answer, which may hold an error."""
-        left = self.seconds_left() - min(MARGIN_SECONDS, self.timeout_ms / 10_000)
+        left = self.seconds_left()
         if timeout is not None:
             left = min(left, timeout)
         # Waiting for a target stops early enough to act on it, or to say what stood in the way.

@@ -53,7 +53,7 @@ class Hub:
         session = call.session
         if (waiting := len(session.calls)) >= limits.CALLS_PER_SESSION:
             raise BridgeError("busy", f"this session has {waiting} calls waiting. Let some finish first.")
-        deadline = asyncio.timeout(call.seconds_left())
+        deadline = asyncio.timeout(call.timeout_ms / 1000)
         session.calls.add(deadline)
         try:
             async with deadline:

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.agent import ref_of
 from tests.support.waiting import wait_until
 
 modes = pytest.mark.parametrize("mode", ["auto", "dom"])
@@ -29,6 +30,16 @@ def test_an_earlier_edit_does_not_undo_a_scroll(agent, site, person, cleanup, fi
     where = {"amount": 2000} if tool == "scroll" else {"selector": "#far"}
     agent.call(tool, inputMode="dom", timeoutMs=30_000, **where)
     # The browser's own scroll event comes with its next frame.
+    wait_until(lambda: agent.evaluate("drawn"))
+    assert agent.evaluate("scrollY") >= 2000
+
+
+def test_an_earlier_edit_does_not_undo_the_scroll_to_a_frame(agent, site):
+    frame = '<iframe srcdoc="<button>Far</button>" style="margin-top: 3000px; display: block"></iframe>'
+    script = "<script>drawn = false; onscroll = (event) => drawn ||= event.isTrusted</script>"
+    far = ref_of(agent.open(site.page(f"<input>{frame}{script}"), waitUntil="load"), "Far")
+    agent.call("fill", selector="input", text="new", inputMode="dom")
+    agent.call("click", ref=far, inputMode="dom")
     wait_until(lambda: agent.evaluate("drawn"))
     assert agent.evaluate("scrollY") >= 2000
 

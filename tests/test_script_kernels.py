@@ -15,6 +15,8 @@ from bridge.reply import Reply
 from bridge.tools.registry import all_tools
 from repl import output, process
 from repl.api.cua import JSON_TOOLS
+from repl.api.link import Link, TabLink
+from repl.api.page import Page
 from repl.host import Scripts
 from tests.support.home import ROOT, is_running
 from tests.support.waiting import wait_until
@@ -176,6 +178,34 @@ def png():
     file = io.BytesIO()
     Image.new("RGB", (2, 2)).save(file, "PNG")
     return base64.b64encode(file.getvalue()).decode()
+
+
+def test_a_cells_time_in_the_queue_counts_against_it(session):
+    session.open()
+    pause = session.pick("await new Promise((done) => setTimeout(done, 500))", "import time; time.sleep(0.5)")
+
+    async def one_behind_another():
+        cells = [session.scripts.run(code, session.language, 60_000) for code in (pause, "await tab.click(1)")]
+        return await asyncio.gather(*cells)
+
+    assert not any(reply.is_error for reply in session.runner.run(one_behind_another()))
+    tool, args = session.calls[-1]
+    assert tool == "click"
+    assert args["deadlineMs"] <= 59_510
+
+
+def test_waiting_for_a_url_leaves_the_load_only_the_rest_of_its_time():
+    asked = []
+
+    async def call(tool, args):
+        asked.append(args)
+        if tool == "location":
+            await asyncio.sleep(0.2)
+        return Reply.of_json({"matches": True})
+
+    asyncio.run(Page(TabLink(Link(call, None), "profile-id", 7)).wait_for_url("**/sent", timeout_ms=60_000))
+    assert asked[-1]["loadState"] == "load"
+    assert 0 < asked[-1]["timeoutMs"] <= 59_810
 
 
 def test_text_and_images_come_in_order(session):

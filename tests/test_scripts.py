@@ -177,6 +177,14 @@ def test_actions_by_index_and_by_point(script, site):
     assert script("await page.locator('#secret').getAttribute('value')") == "hidden"
 
 
+def test_a_read_of_nothing_is_not_found_however_long_it_waits(script, site):
+    script.open(site.page("<p>Here"))
+    error = script.fails(
+        "await page.locator('#none').innerText({timeout: 2500})", "await page.locator('#none').inner_text(timeout=2500)"
+    )
+    assert "not_found" in error
+
+
 def test_screenshots_come_in_order_with_text(script, site):
     script.open(site.page("<h1>Hello</h1>"))
     result = script.agent.result(

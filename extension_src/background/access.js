@@ -4,12 +4,13 @@ import { api } from "../platform/api.js";
 import { platform } from "../platform/index.js";
 import { fire } from "./events.js";
 import { Failure, ignore } from "./failure.js";
-import { equip, tabCrashed } from "./frames.js";
+import { tabCrashed } from "./frames.js";
 import { holdAction } from "./human.js";
+import { equip } from "./injection.js";
 import { checkTab, isOwnPage, leaveBlockedFrames, ownPage } from "./rules.js";
 import { settings } from "./settings.js";
 import { claim, currentIdOf, knownTab, recordOf } from "./tabs.js";
-import { lendSize, wake } from "./waking.js";
+import { wake } from "./waking.js";
 
 /**
  * Throws unless the session may use the tab.
@@ -59,14 +60,10 @@ export async function admit(call, namedId) {
   if (call.acts && !tab.owner) await claim(tab, call);
   const tabCall = /** @type {import("./call.js").TabCall} */ (call);
   if (!traits.needsNoPage) {
-    if (tab.discarded) {
-      await wake(tabCall);
-      tab.sizeless = true;
-    }
+    if (tab.discarded) await wake(tabCall);
     if (tab.crashed && !traits.revives) throw tabCrashed();
     if (tab.owner && !tab.crashed) {
       await platform.prepare(tabCall);
-      if (tab.sizeless) await lendSize(tabCall);
       await call.race(equip(tab));
     }
   }

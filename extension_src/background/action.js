@@ -8,11 +8,12 @@ import { announce, finishNavigation } from "./navigation.js";
 import { isSelected } from "./selection.js";
 
 const REQUESTS_MS = 500;
-/** @type {Record<string, number>} How long something that the page has announced may take to show. */
-const EXPECTED_MS = { navigation: 1000, tab: 3000, download: 3000 };
+/** How long something that the page has announced may take to show. */
+export const EXPECTED_MS = { navigation: 1000, chooser: 1000, tab: 3000, download: 3000 };
 
 /** @typedef {import("./call.js").TabCall} TabCall @typedef {import("./tabs.js").Tab} Tab */
-/** @typedef {{changes: unknown, expected: string[], notes: string[]}} Settled */
+/** @typedef {keyof typeof EXPECTED_MS} Expected */
+/** @typedef {{changes: unknown, expected: Expected[], notes: string[]}} Settled */
 
 export class Action {
   /** The page has confirmed that input reached the target. */
@@ -24,7 +25,7 @@ export class Action {
   /** @type {Set<string>} */
   requests = new Set();
   requestsStarted = 0;
-  /** @type {Set<string>} The kinds of notice that the page has given us reason to wait for. */
+  /** @type {Set<Expected>} The kinds of notice that the page has given us reason to wait for. */
   expected = new Set();
   /** @type {Map<number, Settled>} By frame: what came with the answer to the last step, which saves asking. */
   settled = new Map();
@@ -71,6 +72,17 @@ export class Action {
     return frameId === undefined ? undefined : navigations.get(frameId);
   }
 
+  /** The page's beforeunload prompt has kept it in place. */
+  wasRefused() {
+    return this.newNotices().some(({ type, state }) => type === "beforeunload" && state !== "accepted");
+  }
+
+  /** @param {Expected} kind */
+  hasSeen(kind) {
+    if (kind === "navigation") return Boolean(this.navigation()) || this.wasRefused();
+    return this.newNotices().some((notice) => notice.kind === kind);
+  }
+
   newNotices() {
     return this.call.tab.notices.filter((notice) => !this.noticesBefore.has(notice));
   }
@@ -102,6 +114,15 @@ export async function perform(call, { quiet = false, resume = false }, body) {
 }
 
 /**
+ * A command that acts with the best input that there is.
+ * @param {(call: TabCall, args: any, mode: "trusted" | "dom") => Promise<unknown>} act
+ * @returns {(args: any, call: TabCall) => unknown}
+ */
+export function inputCommand(act) {
+  return (args, call) => perform(call, args, async () => act(call, args, await inputModeFor(call, args)));
+}
+
+/**
  * Input that only prepares the action. A dialog or a navigation that it sets off must not pass for the finished work.
  * @template T @param {TabCall} call @param {Promise<T>} input
  */
@@ -117,7 +138,7 @@ function end(action, tab) {
 }
 
 /** @param {unknown} error */
-function isInterruption(error) {
+export function isInterruption(error) {
   return error instanceof Failure && (error.navigated || error.code === "dialog_open");
 }
 
@@ -197,15 +218,11 @@ async function settle(call, action, linger) {
 
 /** @param {TabCall} call @param {Action} action */
 async function untilExpected(call, action) {
-  const happened = (/** @type {string} */ kind) =>
-    kind === "navigation"
-      ? action.navigation() ||
-        action.newNotices().some(({ type, state }) => type === "beforeunload" && state !== "accepted")
-      : action.newNotices().some((notice) => notice.kind === kind);
   call.checkNoDialog();
   const began = Date.now();
   for (const kind of action.expected) {
-    await call.until(() => happened(kind), Math.min(began + EXPECTED_MS[kind], call.deadline - 50) - Date.now());
+    const isOver = () => action.hasSeen(kind) || !action.expected.has(kind);
+    await call.until(isOver, Math.min(began + EXPECTED_MS[kind], call.deadline - 50) - Date.now());
   }
   action.expected.clear();
 }

@@ -1,4 +1,5 @@
 import { Failure, quote } from "./failure.js";
+import { sleep } from "./time.js";
 
 /**
  * @typedef {import("./tabs.js").Tab} Tab
@@ -92,7 +93,7 @@ export class Call {
 
   /** @param {number} ms */
   sleep(ms) {
-    return this.race(new Promise((resolve) => setTimeout(resolve, ms)));
+    return this.race(sleep(ms));
   }
 
   /**

@@ -2,6 +2,7 @@ import { api } from "../platform/api.js";
 import { fire } from "./events.js";
 import { ignore } from "./failure.js";
 import { leaveGroup } from "./groups.js";
+import { within } from "./time.js";
 
 const SILENCE_MS = 500;
 
@@ -9,10 +10,7 @@ const SILENCE_MS = 500;
 export async function closeQuietly(tab) {
   tab.memo.nextDialog = { policy: "accept" };
   const silenced = [...tab.links.values()].map((link) => link.ask("silenceUnload", {}, 2 * SILENCE_MS));
-  const answered = await Promise.race([
-    Promise.allSettled(silenced),
-    new Promise((resolve) => setTimeout(resolve, tab.dialog ? 0 : SILENCE_MS)),
-  ]);
+  const answered = await within(tab.dialog ? 0 : SILENCE_MS, Promise.allSettled(silenced));
   if (!answered && !tab.dialog) await fire("stuck", tab);
   await leaveGroup(tab);
   // A released tab has no content script to silence it. Discarding asks the page nothing, but may change the tab's id.

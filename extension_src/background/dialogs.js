@@ -4,7 +4,7 @@ import { platform } from "../platform/index.js";
 import { dialogOpen } from "./call.js";
 import { on } from "./events.js";
 import { ignore } from "./failure.js";
-import { pageConfig, shareConfig } from "./frames.js";
+import { pageConfig, shareConfig } from "./injection.js";
 import { isConcealed } from "./rules.js";
 import { expectSelectionTheft } from "./selection.js";
 import { saveTabs } from "./tabs.js";

@@ -6,6 +6,7 @@ import { isOpenToAgents } from "./capture/logs.js";
 import { on } from "./events.js";
 import { ignore } from "./failure.js";
 import { knownTabs } from "./tabs.js";
+import { sleep } from "./time.js";
 
 const EXPECTED_MS = 10_000;
 // A download and its tab's word of it come by different routes, in either order.
@@ -100,7 +101,7 @@ async function adopt(item, { tab, session }) {
 async function nameOf({ id, filename, url }) {
   let path = filename;
   for (const limit = Date.now() + NAME_MS; !path && Date.now() < limit; ) {
-    await new Promise((resolve) => setTimeout(resolve, 10));
+    await sleep(10);
     path = (await api.downloads.search({ id }))[0]?.filename;
   }
   return (path || new URL(url).pathname).split(/[\\/]/).at(-1);

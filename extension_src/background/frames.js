@@ -1,18 +1,18 @@
-// The content script in each frame: getting it there, and talking to it. Only tabs in use ever get one.
+// The content script in each frame: connecting and talking to it. Only tabs in use ever get one.
 
 import { api } from "../platform/api.js";
-import { platform } from "../platform/index.js";
 import { fire, on } from "./events.js";
 import { Failure, ignore, messageOf, quote } from "./failure.js";
-import { isAsking } from "./human.js";
-import { checkAncestors, checkFrame, checkPage, unreadablePage } from "./rules.js";
-import { settings } from "./settings.js";
-import { knownTabs, saveTabs, tabInUse } from "./tabs.js";
+import { inject, pageConfig } from "./injection.js";
+import { checkAncestors, checkUrlOf, unreadablePage } from "./rules.js";
+import { saveTabs, tabInUse } from "./tabs.js";
+import { sleep, within } from "./time.js";
 
 // The page gives up this much sooner than the background, so that its more exact error is the one seen.
 const MARGIN_MS = 30;
 const CONNECT_MS = 1000;
-const PAIR_MS = 1000;
+/** A frame that takes longer is passed over. */
+export const FRAME_ANSWER_MS = 1000;
 
 /** @typedef {import("./call.js").TabCall} TabCall @typedef {import("./tabs.js").Tab} Tab */
 
@@ -104,29 +104,6 @@ export function leftPage() {
   return Object.assign(failure, { navigated: true });
 }
 
-/** Where there is no debugger, hooks in the page stand in for it. @param {Tab} tab */
-export function needsHooks(tab) {
-  return tab.owner !== undefined && platform.whyNoDebugger(tab) !== undefined;
-}
-
-/** What content scripts know as `config`. @param {Tab} tab */
-export function pageConfig(tab) {
-  return {
-    cursor: settings.cursor,
-    opener: tab.memo.opener,
-    hooks: needsHooks(tab),
-    attended: isAsking(tab),
-    emulation: tab.memo.emulation,
-    dialogPolicy: tab.memo.dialogPolicy ?? { policy: settings.dialogPolicy, text: settings.promptText || undefined },
-    nextDialog: tab.memo.nextDialog,
-  };
-}
-
-/** @param {Tab} tab */
-export function shareConfig(tab) {
-  for (const link of tab.links.values()) link.post({ config: pageConfig(tab) });
-}
-
 /** @param {chrome.runtime.Port} port */
 export function acceptPort(port) {
   const tab = tabInUse(port.sender?.tab?.id);
@@ -144,56 +121,15 @@ export function acceptPort(port) {
   fire("connected", tab, link.frameId);
 }
 
-/** @type {WeakMap<Tab, Map<number, Promise<void>>>} Injections under way, so that a frame gets one at a time. */
-const injections = new WeakMap();
-/** @type {WeakSet<Tab>} */
-const hooked = new WeakSet();
-
-/** @param {Tab} tab @param {number} frameId @param {boolean} [anew] Its document is new since any injection under way. */
-function inject(tab, frameId, anew = false) {
-  const running = injections.get(tab) ?? new Map();
-  injections.set(tab, running);
-  if (anew || !running.has(frameId)) {
-    const where = { target: { tabId: tab.id, frameIds: [frameId] }, injectImmediately: true };
-    const content = api.scripting.executeScript({ ...where, files: ["/content.js"] });
-    const hooks = needsHooks(tab)
-      ? api.scripting.executeScript({ ...where, files: ["/hooks.js"], world: "MAIN" })
-      : undefined;
-    const done = Promise.all([content, hooks?.catch(ignore)]).finally(() => {
-      if (running.get(frameId) === done) running.delete(frameId);
-    });
-    running.set(frameId, done);
-  }
-  return /** @type {Promise<void>} */ (running.get(frameId));
-}
-
-/** @param {string} url @param {number} frameId */
-function checkUrlOf(url, frameId) {
-  if (frameId === 0 && url !== "about:blank") checkPage(url);
-  else checkFrame(url);
-}
-
-/** Injects ahead of need, where the rules allow it. @param {Tab} tab @param {number} frameId @param {string} url */
-async function injectEarly(tab, frameId, url) {
-  checkUrlOf(url, frameId);
-  await inject(tab, frameId, true);
-}
-
-/** Puts the hooks into the frames that are already there, when the tab first needs them. @param {Tab} tab */
-export async function equip(tab) {
-  if (hooked.has(tab) === needsHooks(tab)) return;
-  if (!hooked.delete(tab)) hooked.add(tab);
-  shareConfig(tab);
-  if (!hooked.has(tab)) return;
-  const injected = (await framesOf(tab)).map(({ frameId, url }) => injectEarly(tab, frameId, url).catch(ignore));
-  // A stuck frame must not hold up the command.
-  await Promise.race([Promise.all(injected), new Promise((resolve) => setTimeout(resolve, CONNECT_MS))]);
-}
-
 /** @param {Tab} tab */
 export async function framesOf(tab) {
   const frames = (await api.webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
   return frames.filter((frame) => (frame.documentLifecycle ?? "active") === "active");
+}
+
+/** By frame id. @param {Tab} tab */
+export async function parentsOf(tab) {
+  return new Map((await framesOf(tab)).map((frame) => [frame.frameId, frame.parentFrameId]));
 }
 
 /** @param {Tab} tab @param {number} frameId @returns {Promise<FrameLink>} */
@@ -278,32 +214,20 @@ async function pairFrames(nonce, tab, parentId) {
   const announced = [];
   const announcements = children.map(async ({ frameId }) => {
     const link = tab.links.get(frameId) ?? (await connect(tab, frameId));
-    await link.ask("announceFrame", { nonce, frameId }, PAIR_MS);
+    await link.ask("announceFrame", { nonce, frameId }, FRAME_ANSWER_MS);
     announced.push(frameId);
   });
-  await Promise.race([Promise.allSettled(announcements), new Promise((resolve) => setTimeout(resolve, PAIR_MS))]);
+  await within(FRAME_ANSWER_MS, Promise.allSettled(announcements));
   return announced;
 }
 
 on("page:waiting", ({ id, code, message }, /** @type {Tab} */ tab) => {
   for (const call of tab.calls) if (call.id === id) call.obstacle = code && new Failure(code, message);
 });
-on("asking", () => knownTabs().forEach(shareConfig));
 on("page:note", (/** @type {string} */ text, /** @type {Tab} */ tab) => tab.note(text));
 on("page:pairFrames", pairFrames);
-on("page:sleep", (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms)));
-
-on("committed", (/** @type {Tab} */ tab, /** @type {number} */ frameId, /** @type {string} */ url) => {
-  const link = tab.links.get(frameId);
-  if (link?.leaving) link.close();
-  if (tab.owner && (frameId === 0 || needsHooks(tab))) injectEarly(tab, frameId, url).catch(ignore);
-});
+on("page:sleep", sleep);
 
 on("released", (/** @type {Tab} */ tab) => {
-  hooked.delete(tab);
   for (const link of tab.links.values()) link.close();
-});
-
-on("detached", (/** @type {Tab} */ tab) => {
-  if (tab.owner) equip(tab).catch(ignore);
 });

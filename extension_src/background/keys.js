@@ -2,7 +2,7 @@
 
 import { platform } from "../platform/index.js";
 import { Failure } from "./failure.js";
-import { callFrame, framesOf, leftPage } from "./frames.js";
+import { callFrame, leftPage, parentsOf } from "./frames.js";
 import { untilInputGetsThrough } from "./probe.js";
 import { callTarget } from "./targets.js";
 
@@ -120,7 +120,7 @@ function keyEvents(stroke) {
  * @param {boolean} backwards
  */
 async function tabAcrossFrames(call, start, first, backwards) {
-  const parents = new Map((await framesOf(call.tab)).map((frame) => [frame.frameId, frame.parentFrameId]));
+  const parents = await parentsOf(call.tab);
   let [frameId, next] = [start, first];
   for (let crossed = 0; next !== undefined && crossed < MOST_FRAMES_CROSSED; crossed++) {
     const from = next === "parent" ? frameId : undefined;

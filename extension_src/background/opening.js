@@ -63,6 +63,7 @@ export async function openForPage(source, url, memo = {}) {
     return tab;
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
+    source.action?.expected.delete("tab");
     source.note(`the page tried to open ${isConcealed(url) ? "a tab" : quote(url.slice(0, 200))}: ${error.message}`);
   }
 }

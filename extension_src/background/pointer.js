@@ -2,13 +2,13 @@
 
 import { platform } from "../platform/index.js";
 import { Failure, ignore } from "./failure.js";
-import { callFrame, framesOf } from "./frames.js";
+import { callFrame, parentsOf } from "./frames.js";
 import { modifierBits } from "./keys.js";
 import { untilInputGetsThrough } from "./probe.js";
 import { callTarget } from "./targets.js";
+import { FRAME_MS } from "./time.js";
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
-const FRAME_MS = 17;
 
 /**
  * @typedef {import("./call.js").TabCall} TabCall
@@ -32,7 +32,7 @@ export async function aim(call, target, needs, then = {}) {
   const frames = [found.frameId];
   let topPoint = found.point;
   if (found.frameId !== 0) {
-    const parents = new Map((await framesOf(call.tab)).map((frame) => [frame.frameId, frame.parentFrameId]));
+    const parents = await parentsOf(call.tab);
     for (let child = found.frameId; child !== 0; child = /** @type {number} */ (frames.at(-1))) {
       const parent = parents.get(child) ?? 0;
       const lift = { frameId: child, point: topPoint, pointer: needs.pointer, guard: then.guard === "press" };

@@ -3,10 +3,10 @@
 
 import { platform } from "../platform/index.js";
 import { callFrame } from "./frames.js";
+import { FRAME_MS } from "./time.js";
 
 // The page may keep every key from us.
 const GIVE_UP_MS = 2000;
-const PAUSE_MS = 17;
 
 /** @param {import("./call.js").TabCall} call @param {number} frameId */
 export async function untilInputGetsThrough(call, frameId) {
@@ -14,6 +14,6 @@ export async function untilInputGetsThrough(call, frameId) {
   for (;;) {
     await call.race(platform.cdp(call.tab, "Input.dispatchKeyEvent", { type: "keyUp", key: "Unidentified" }));
     if (await callFrame(call, frameId, "judgeProbe", { last: Date.now() > limit })) return;
-    await call.sleep(PAUSE_MS);
+    await call.sleep(FRAME_MS);
   }
 }

@@ -61,6 +61,12 @@ export function checkDestination(url) {
   return href;
 }
 
+/** Before reading or acting in a frame, the top one included. @param {string} url @param {number} frameId */
+export function checkUrlOf(url, frameId) {
+  if (frameId === 0 && url !== "about:blank") checkPage(url);
+  else checkFrame(url);
+}
+
 /** Before reading or acting in a tab that shows `url`. @param {string} url */
 export function checkPage(url) {
   if (!/^(https?|file|blob):/.test(url) || /^blob:(chrome|moz)-extension:/.test(url)) {

@@ -3,6 +3,7 @@
 // and is believed only if a tab still shows the very document that the copy names.
 
 import { api } from "../platform/api.js";
+import { within } from "./time.js";
 
 const WITNESS_MS = 2500;
 
@@ -57,6 +58,8 @@ function isSameRun({ tabs }) {
       if (result !== witness) throw new Error("another document");
       return true;
     });
-  const silence = new Promise((resolve) => setTimeout(resolve, WITNESS_MS, false));
-  return Promise.race([Promise.any(testimonies).catch(() => false), silence]);
+  return within(
+    WITNESS_MS,
+    Promise.any(testimonies).catch(() => false),
+  );
 }

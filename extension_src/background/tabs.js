@@ -47,7 +47,6 @@ export class Tab {
   crashed = false;
   /** @type {string | undefined} What to load again if a crash leaves the tab blank. */ lastPage;
   discarded = false;
-  /** Woken from being discarded, and not yet given a size. */ sizeless = false;
   /** Chrome neither draws a woken tab nor lets real input in, until it has been selected. */ undrawn = false;
   nextRef = 1;
   lastCallAt = 0;

@@ -1,10 +1,9 @@
 // Finds the frame that holds a target, and runs an operation there.
 
 import { Failure, failedWith, ignore, quote } from "./failure.js";
-import { callFrame, framesOf } from "./frames.js";
+import { callFrame, FRAME_ANSWER_MS, framesOf } from "./frames.js";
 
 const POLL_MS = 50;
-const FRAME_ANSWER_MS = 1000;
 
 /**
  * @typedef {import("./call.js").TabCall} TabCall

@@ -1,4 +1,4 @@
-// Reloads a discarded tab in the background, and supplies what it then lacks.
+// Reloads a discarded tab in the background.
 
 import { api } from "../platform/api.js";
 import { platform } from "../platform/index.js";
@@ -15,17 +15,4 @@ export async function wake(call) {
   tab.note("the browser had unloaded this tab, so it was loaded again");
   await finishNavigation(call, 0);
   await platform.afterWaking(call, url);
-}
-
-/** Chrome gives a woken tab no size until it is selected, so nothing in it could be clicked. @param {TabCall} call */
-export async function lendSize(call) {
-  const { tab } = call;
-  if (platform.whyNoDebugger(tab) || tab.memo.emulation?.width) return;
-  tab.sizeless = false;
-  const own = await api.tabs.get(tab.id);
-  if (own.active || own.width) return;
-  tab.undrawn = true;
-  const [{ width, height }] = await api.tabs.query({ windowId: own.windowId, active: true });
-  const size = { width, height, deviceScaleFactor: 0, mobile: false };
-  await call.race(platform.cdp(tab, "Emulation.setDeviceMetricsOverride", size));
 }

@@ -108,8 +108,10 @@ class Cua:
 
     async def call(self, tool: str, args: dict[str, Any] | None = None, **more: Any) -> Any:
         """Any tool. Returns its text, parsed if the tool answers in JSON, and prints its images."""
+        from pydantic.alias_generators import to_camel  # Slow to import, and a kernel starts without it.
+
         tool = tool.removeprefix("browser_")
-        args = {**(args or {}), **{_camel(name): value for name, value in more.items()}}
+        args = {**(args or {}), **{to_camel(name): value for name, value in more.items()}}
         reply = await self._link.reply(tool, args)
         self._link.observed(None, True, [part for part in reply.content if part["type"] == "image"])
         return json.loads(reply.text) if tool in JSON_TOOLS else reply.text
@@ -117,8 +119,3 @@ class Cua:
 
 def _showing(tabs: list[Row], url: str) -> list[Row]:
     return [tab for tab in tabs if tab["url"] == url] or [tab for tab in tabs if url in tab["url"]]
-
-
-def _camel(name: str) -> str:
-    first, *rest = name.split("_")
-    return first + "".join(word.title() for word in rest)

@@ -1,7 +1,7 @@
 // A tab's console messages, from the debugger or from the page hooks.
 
 import { on } from "../events.js";
-import { needsHooks } from "../frames.js";
+import { needsHooks } from "../injection.js";
 import { captureOf, isOpenToAgents } from "./logs.js";
 
 export const MESSAGE_CHARS = 4000;

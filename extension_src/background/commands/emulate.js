@@ -29,8 +29,7 @@ export const commands = {
       ([key, value]) => value || key === "latitude" || key === "longitude",
     );
     try {
-      // Even an empty emulation keeps the debugger attached, as a running trace needs.
-      await platform.emulate(call, wanted.length || call.tab.memo.trace ? Object.fromEntries(wanted) : undefined);
+      await platform.emulate(call, wanted.length ? Object.fromEntries(wanted) : undefined);
     } catch (error) {
       if (call.tab.memo.emulation !== before) await platform.emulate(call, before).catch(ignore);
       throw error;

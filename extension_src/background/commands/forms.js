@@ -1,4 +1,4 @@
-import { inputModeFor, perform } from "../action.js";
+import { inputCommand, isInterruption } from "../action.js";
 import { chooseOptions, fillControl, setChecked } from "../controls.js";
 import { Failure } from "../failure.js";
 import { callFrame } from "../frames.js";
@@ -33,8 +33,7 @@ async function fillForm(call, { fields, submit }, mode) {
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       // A dialog or a navigation is the last field's effect, unless it keeps the form from being sent.
-      const interrupted = error.navigated || error.code === "dialog_open";
-      if (interrupted && !failure && !submit && index === fields.length - 1) throw error;
+      if (isInterruption(error) && !failure && !submit && index === fields.length - 1) throw error;
       failure ??= error;
       lines.push(`field ${index + 1}: ${error.code}: ${error.message}`);
     }
@@ -97,19 +96,13 @@ async function secondaryAction(call, { target, action }, mode) {
   await callFrame(call, frameId, "confirmStateChange", { ref, state, from: value });
 }
 
-/**
- * @param {(call: TabCall, args: any, mode: Mode) => Promise<unknown>} act
- * @returns {(args: any, call: TabCall) => unknown}
- */
-function action(act) {
-  return (args, call) => perform(call, args, async () => act(call, args, await inputModeFor(call, args)));
-}
-
 /** @type {import("../call.js").Commands} */
 export const commands = {
-  fill: action(async (call, { target, value }, mode) => (await fillControl(call, target, value, mode, true)).line),
-  fillForm: action(fillForm),
-  select: action((call, { target, choice }, mode) => chooseOptions(call, target, choice, mode)),
-  setChecked: action((call, { target, checked }, mode) => setChecked(call, target, checked, mode)),
-  secondaryAction: action(secondaryAction),
+  fill: inputCommand(
+    async (call, { target, value }, mode) => (await fillControl(call, target, value, mode, true)).line,
+  ),
+  fillForm: inputCommand(fillForm),
+  select: inputCommand((call, { target, choice }, mode) => chooseOptions(call, target, choice, mode)),
+  setChecked: inputCommand((call, { target, checked }, mode) => setChecked(call, target, checked, mode)),
+  secondaryAction: inputCommand(secondaryAction),
 };

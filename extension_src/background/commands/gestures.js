@@ -3,10 +3,10 @@ import { Failure, ignore } from "../failure.js";
 import { callFrame } from "../frames.js";
 import { aim, sendMouse } from "../pointer.js";
 import { callTarget } from "../targets.js";
+import { FRAME_MS } from "../time.js";
 
 const DRAG_STEPS = 6;
 const NUDGE_PIXELS = 8;
-const FRAME_MS = 17;
 // Drag libraries look at what is under the pointer on a timer of about 50 ms, and no event tells when they have.
 const DWELL_MS = 60;
 

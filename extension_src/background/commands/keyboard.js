@@ -1,4 +1,4 @@
-import { inputModeFor, perform } from "../action.js";
+import { inputCommand, perform } from "../action.js";
 import { sendKeys } from "../keys.js";
 import { callTarget } from "../targets.js";
 
@@ -6,19 +6,15 @@ const CLIPBOARD_COMMAND = /^(copy|cut|paste)/;
 
 /** @type {import("../call.js").Commands} */
 export const commands = {
-  type: (args, call) =>
-    perform(call, args, async () => {
-      const { target, strokes, clear, delayMs } = args;
-      await sendKeys(call, target, strokes, { mode: await inputModeFor(call, args), text: true, clear, delayMs });
-    }),
+  type: inputCommand(async (call, { target, strokes, clear, delayMs }, mode) => {
+    await sendKeys(call, target, strokes, { mode, text: true, clear, delayMs });
+  }),
 
-  press: (args, call) =>
-    perform(call, args, async () => {
-      const usual = await inputModeFor(call, args);
-      // A trusted chord would reach the person's own clipboard.
-      const mode = CLIPBOARD_COMMAND.test(args.stroke.command) ? "dom" : usual;
-      return (await sendKeys(call, args.target, [args.stroke], { mode })).copied;
-    }),
+  press: inputCommand(async (call, { target, stroke }, usual) => {
+    // A trusted chord would reach the person's own clipboard.
+    const mode = CLIPBOARD_COMMAND.test(stroke.command) ? "dom" : usual;
+    return (await sendKeys(call, target, [stroke], { mode })).copied;
+  }),
 
   paste: (args, call) =>
     perform(call, args, async () => {

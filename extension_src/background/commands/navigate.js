@@ -1,6 +1,6 @@
 import { api } from "../../platform/api.js";
 import { platform } from "../../platform/index.js";
-import { Action } from "../action.js";
+import { Action, EXPECTED_MS } from "../action.js";
 import { Failure, failedWith } from "../failure.js";
 import { callFrame } from "../frames.js";
 import { finishNavigation, withdrawAnnouncement } from "../navigation.js";
@@ -8,7 +8,6 @@ import { checkDestination } from "../rules.js";
 
 // A browser says nothing when there is nowhere to go, so a start that does not come is the only sign.
 const START_MS = 2000;
-const DOWNLOAD_MS = 3000;
 
 /** @typedef {import("../call.js").TabCall} TabCall */
 
@@ -41,35 +40,32 @@ async function navigate(call, { url, action, waitUntil }) {
   if (action === "stop") return stop(call);
   if (href === "about:blank" && tab.url === href) return false;
   const urlBefore = tab.url;
-  const noticesBefore = new Set(tab.notices);
-  const noticed = (/** @type {(notice: any) => boolean} */ test) =>
-    tab.notices.some((notice) => !noticesBefore.has(notice) && test(notice));
   tab.navigations.delete(0);
-  const framesBefore = new Map(tab.navigations);
   // If a beforeunload dialog stops this, answering it carries on from here.
-  tab.action = new Action(call, false);
+  const watch = new Action(call, false);
+  tab.action = watch;
   call.sent = true;
   await call.race(setOff(call, href, action));
   if (waitUntil === "none") return false;
   // Going to the current fragment again only scrolls, and Firefox reports nothing of it.
   if (href === urlBefore && href?.includes("#")) return true;
 
-  const refused = () => noticed(({ type, state }) => type === "beforeunload" && state !== "accepted");
   const started = () => {
     const navigation = tab.navigations.get(0);
     // A new tab's blank page may announce itself only now.
     return navigation && (navigation.url !== "about:blank" || href === undefined || href === "about:blank");
   };
-  if (!(await call.until(() => started() || refused(), href === undefined ? START_MS : undefined))) {
+  if (!(await call.until(() => started() || watch.wasRefused(), href === undefined ? START_MS : undefined))) {
     if (action === "reload") throw call.timedOut();
-    if ([...tab.navigations].every(([frameId, latest]) => latest === framesBefore.get(frameId))) throw nowhere(action);
+    if ([...tab.navigations].every(([frameId, latest]) => latest === watch.navigationsBefore.get(frameId)))
+      throw nowhere(action);
     tab.note("the page stayed, and a frame in it navigated");
     return true;
   }
   const navigation = started() ? await finishNavigation(call, 0, waitUntil ?? undefined) : undefined;
-  if (navigation?.state === "download") await call.until(() => noticed(({ kind }) => kind === "download"), DOWNLOAD_MS);
+  if (navigation?.state === "download") await call.until(() => watch.hasSeen("download"), EXPECTED_MS.download);
   if (!navigation || navigation.state === "aborted") {
-    const cause = refused() ? "the page asked to stay" : `it was cancelled (${navigation?.error})`;
+    const cause = watch.wasRefused() ? "the page asked to stay" : `it was cancelled (${navigation?.error})`;
     throw new Failure("navigation_failed", `the tab did not leave its page: ${cause}. Check \`dialog\`, or try again.`);
   }
   // The tab's own line already says where it is.

@@ -36,7 +36,6 @@ function close(tab, handle) {
 /** @param {Tab} tab */
 function forgetTrace(tab) {
   tab.memo.trace = undefined;
-  if (!Object.keys(tab.memo.emulation ?? {}).length) tab.memo.emulation = undefined;
   saveTabs();
 }
 
@@ -84,8 +83,6 @@ export const commands = {
     const traceConfig = { includedCategories: TRACE_CATEGORIES, excludedCategories: ["*"] };
     await call.race(platform.cdp(tab, "Tracing.start", { traceConfig, transferMode: "ReturnAsStream" }));
     tab.memo.trace = { saveTo };
-    // This keeps the debugger attached while the tab is idle.
-    tab.memo.emulation ??= {};
     await saveTabs();
   },
 

@@ -1,10 +1,8 @@
 import { platform } from "../../platform/index.js";
 import { Failure, failedWith, ignore } from "../failure.js";
-import { callFrame, framesOf } from "../frames.js";
+import { callFrame, FRAME_ANSWER_MS, parentsOf } from "../frames.js";
 import { checkPixels } from "../rules.js";
 import { callTarget } from "../targets.js";
-
-const FRAME_ANSWER_MS = 1000;
 
 /**
  * @typedef {import("../call.js").TabCall} TabCall
@@ -21,7 +19,7 @@ function moved({ x, y, width, height }, origin) {
 /** The target's box in the tab's viewport. @param {TabCall} call @param {import("../targets.js").Target} target */
 async function targetBox(call, target) {
   let { frameId, ...box } = await callTarget(call, target, "frameElementForShot");
-  const parents = new Map(frameId ? (await framesOf(call.tab)).map((one) => [one.frameId, one.parentFrameId]) : []);
+  const parents = await parentsOf(call.tab);
   while (frameId !== 0) {
     const parent = parents.get(frameId) ?? 0;
     box = moved(box, await callFrame(call, parent, "placeFrame", { frameId }));
@@ -54,9 +52,7 @@ export const commands = {
       throw new Failure("unsupported", "the browser does not draw a tab that it had unloaded. Use `focus` first.");
     }
     const box = target ? await targetBox(call, target) : undefined;
-    for (const link of call.tab.links.values()) {
-      link.post({ operation: "hideCursor", call: { id: call.id, deadline: call.deadline } });
-    }
+    for (const link of call.tab.links.values()) link.tell("hideCursor");
     const page = await callFrame(call, 0, "measurePage", {}, { refs: false }).catch((error) => {
       // The PDF viewer and the blank page have nothing to measure, but can be looked at.
       if (!failedWith(error, "restricted_page") || target || fullPage || annotate) throw error;

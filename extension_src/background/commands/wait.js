@@ -1,6 +1,6 @@
 import { evaluateIn } from "../evaluation.js";
 import { Failure, failedWith, quote } from "../failure.js";
-import { callFrame, framesOf } from "../frames.js";
+import { callFrame, FRAME_ANSWER_MS, framesOf } from "../frames.js";
 import { untilLoadState } from "../navigation.js";
 import { checkFrame } from "../rules.js";
 import { callTarget } from "../targets.js";
@@ -9,7 +9,6 @@ import { callTarget } from "../targets.js";
 const POLL_MS = 20;
 // After each round the frames are listed again, as new ones may have come.
 const ROUND_MS = 300;
-const FRAME_ANSWER_MS = 1000;
 
 /**
  * @typedef {import("../call.js").TabCall} TabCall

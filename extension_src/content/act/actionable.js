@@ -122,6 +122,7 @@ operations.aim = async ({ target, needs, guard, domInput, now }, call) => {
 /** Carries a point from a child frame into this one, scrolling it into view and checking that nothing covers it. */
 operations.liftPoint = async ({ frameId, point, pointer, guard }, call) => {
   if (!frameElementOf(frameId)) await pairFrames();
+  await untilCaretScrolled(Math.min(Date.now() + CARET_SCROLL_MS, call.patience));
   const lifted = await retrying(call, async (attempt) => {
     const frame = frameElementOf(frameId);
     if (!frame) throw new Failure("stale_ref", "the target's frame is gone. Take a new snapshot.");

@@ -8,7 +8,7 @@ const COSMETIC_PROPERTY = /color|radius|^(offset|computedOffset)$/i;
 const POSITIONED_INLINE = /(^|;)\s*(transform|translate|left|top|right|bottom|inset|margin-(left|top))\s*:/;
 
 /** @type {WeakMap<Animation, number>} */
-const animationsFirstSeen = new WeakMap();
+const movementFirstSeen = new WeakMap();
 
 /** @param {Element} element */
 function stillMoving(element) {
@@ -23,8 +23,8 @@ function checkStill(element) {
     if (animation.playState !== "running" || animation.timeline !== document.timeline || effect.pseudoElement) continue;
     if (!effect.target || !flatContains(effect.target, element) || !movesThings(effect)) continue;
     const length = Number(effect.getComputedTiming().endTime) / Math.abs(animation.playbackRate);
-    if (!animationsFirstSeen.has(animation)) animationsFirstSeen.set(animation, performance.now());
-    const start = Number(animation.startTime ?? animationsFirstSeen.get(animation));
+    if (!movementFirstSeen.has(animation)) movementFirstSeen.set(animation, performance.now());
+    const start = Number(animation.startTime ?? movementFirstSeen.get(animation));
     if (!Number.isFinite(length)) suspect = true;
     else if (performance.now() < start + length) throw stillMoving(element);
     // A background tab may not draw the frame that would end it.

@@ -3,7 +3,7 @@
 /** @type {Record<string, (args: any, call: PageCall) => unknown>} What the background can ask of this frame. */
 const operations = {};
 
-/** The popup's and the session's settings for this tab; see `pageConfig` in background/frames.js. */
+/** The popup's and the session's settings for this tab; see `pageConfig` in background/injection.js. */
 const config = {
   cursor: true,
   hooks: false,

@@ -1,6 +1,7 @@
 // The scroll tool in this frame: where to turn the wheel, and what came of it.
 
 const PAGE_FRAME_MS = 100;
+const LATE_FRAME_MS = 4000;
 const DRAWING_MS = 1000;
 const WHEEL_ARRIVES_MS = 2000;
 const WHEEL_SETTLE_MS = 500;
@@ -61,7 +62,7 @@ function jumpTo(element, box, { direction, to }) {
 /** Scrolls by DOM input and reports it as `line`, or says where the background is to turn the real wheel. */
 operations.scroll = async ({ target, motion, trusted }, call) => {
   const { direction, to } = /** @type {Motion} */ (motion);
-  await untilCaretScrolled(call.patience);
+  await untilCaretScrolled(Math.min(Date.now() + LATE_FRAME_MS, call.patience));
   const page = target.page ? mainScroller(direction) : undefined;
   const aimed = page ? undefined : await actionable(target, { enabled: false }, call);
   const element = page ?? /** @type {Element} */ (aimed?.element);

@@ -5,6 +5,7 @@ import { fire, on } from "../../background/events.js";
 import { Failure, ignore, messageOf } from "../../background/failure.js";
 import { settings } from "../../background/settings.js";
 import { knownTab, knownTabs, saveTabs } from "../../background/tabs.js";
+import { within } from "../../background/time.js";
 
 // The screencast costs CPU on an animating page, so it runs only around commands.
 const AWAKE_MS = 2000;
@@ -88,7 +89,7 @@ async function connect(tab, attachment) {
 function briefly(tab, work) {
   // A new blank tab is slow, never stuck. Navigating it with commands still pending can crash its next renderer.
   if (tab.url === "about:blank" && !tab.lastPage) return work;
-  return Promise.race([work, new Promise((resolve) => setTimeout(resolve, SET_UP_MS))]);
+  return within(SET_UP_MS, work);
 }
 
 /** @param {Tab} tab @param {string} [sessionId] Of a frame in another process. */
@@ -189,5 +190,6 @@ export function followDebugger() {
 
 /** @param {Tab} tab */
 function staysAttached(tab) {
-  return tab.owner !== undefined && Boolean(tab.opened || settings.keepDebugger || tab.memo.emulation || tab.dialog);
+  const needed = tab.memo.emulation || tab.memo.trace || tab.dialog;
+  return tab.owner !== undefined && Boolean(tab.opened || settings.keepDebugger || needed);
 }

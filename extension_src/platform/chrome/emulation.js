@@ -2,7 +2,7 @@
 
 import { on } from "../../background/events.js";
 import { ignore } from "../../background/failure.js";
-import { shareConfig } from "../../background/frames.js";
+import { shareConfig } from "../../background/injection.js";
 import { saveTabs } from "../../background/tabs.js";
 import { cdp, requireDebugger } from "./debugger.js";
 import { sessionsOf } from "./sessions.js";

@@ -8,6 +8,7 @@ import { debuggerNode, followWorlds, runInPage } from "./evaluate.js";
 import { followNetwork } from "./network.js";
 import { followSessions } from "./sessions.js";
 import { rescueStrandedTabs } from "./startup.js";
+import { lendSize, noteWoken } from "./waking.js";
 
 /** @returns {import("../index.js").Platform} */
 export function chromePlatform() {
@@ -26,8 +27,12 @@ export function chromePlatform() {
     emulate,
     everyCookie: { partitionKey: {} },
     isAbort: (error) => error.includes("ERR_ABORTED"),
-    afterWaking: async () => {},
-    prepare: (call) => call.race(attach(call.tab)),
+    afterWaking: noteWoken,
+
+    async prepare(call) {
+      await call.race(attach(call.tab));
+      await lendSize(call);
+    },
 
     start() {
       followDebugger();

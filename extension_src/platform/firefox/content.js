@@ -91,7 +91,9 @@ const caretWillScroll = () => caretScroll !== undefined;
 
 /** Await it before scrolling. A window that is out of sight draws once a second at best. @param {number} limit */
 async function untilCaretScrolled(limit) {
-  if (!caretScroll || (await Promise.race([caretScroll, sleep(limit - Date.now())]))) return;
+  if (!caretScroll) return;
+  emit("wantFrame");
+  if (await Promise.race([caretScroll, sleep(limit - Date.now())])) return;
   emit("note", "the browser has yet to draw the last edit, and may then scroll back to it");
 }
 

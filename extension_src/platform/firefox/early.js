@@ -2,7 +2,7 @@
 // native dialog, and keeps no console log for us. A registered script is the only thing that is early enough.
 
 import { on } from "../../background/events.js";
-import { needsHooks, pageConfig } from "../../background/frames.js";
+import { needsHooks, pageConfig } from "../../background/injection.js";
 import { isConcealed } from "../../background/rules.js";
 import { firefox } from "./api.js";
 import { withoutJsonViewer } from "./json-viewer.js";

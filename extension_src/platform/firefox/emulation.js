@@ -1,7 +1,8 @@
 // The user agent and being offline, for one tab's requests. page/hooks/emulation.js tells its scripts the same.
 
 import { on } from "../../background/events.js";
-import { callFrame, equip, shareConfig } from "../../background/frames.js";
+import { callFrame } from "../../background/frames.js";
+import { equip, shareConfig } from "../../background/injection.js";
 import { firefox } from "./api.js";
 
 /** @typedef {import("../../background/tabs.js").Tab} Tab */

@@ -1,6 +1,7 @@
 import { on } from "../../background/events.js";
 import { Failure, ignore } from "../../background/failure.js";
-import { callFrame, equip } from "../../background/frames.js";
+import { callFrame } from "../../background/frames.js";
+import { equip } from "../../background/injection.js";
 import { finishNavigation } from "../../background/navigation.js";
 import { firefox } from "./api.js";
 import { injectEarly } from "./early.js";
