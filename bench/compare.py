@@ -19,6 +19,7 @@ from bench.failure import Unconfirmed
 from bench.hops import time_hops
 from bench.memory import footprints, memory_table
 from bench.pages import serve_pages
+from bench.processor import measure_processor
 from bench.report import Report, conditions, progress
 from bench.rows import ROWS
 from bench.speed import big_page_table, targets_table, time_row, times_table
@@ -34,7 +35,7 @@ PEERS: dict[str, type[Contender]] = {
 CONTENDERS: dict[str, type[Contender]] = dict.fromkeys(FAMILIES, Ours) | PEERS
 SMALL_ROWS = [key for key, row in ROWS.items() if not row.table_rows]
 BIG_ROWS = [key for key, row in ROWS.items() if row.table_rows]
-EXTRAS = ["memory", "characters", "startup", "throughput", "hops"]
+EXTRAS = ["memory", "processor", "characters", "startup", "throughput", "hops"]
 QUIET_PERCENT = 10
 MOST_SETTLING_SECONDS = 60
 
@@ -67,6 +68,8 @@ async def _time_rows(contenders: list[Contender], options: Namespace, report: Re
     small, big = ([key for key in keys if key in options.rows] for keys in (SMALL_ROWS, BIG_ROWS))
     for key in small:
         await time_row(key, contenders, report, options.repetitions, options.pause)
+    if "processor" in options.rows:
+        await _measure("processor", measure_processor(contenders, report, options.repetitions), report)
     before = footprints(contenders)
     for key in big:
         await time_row(key, contenders, report, options.repetitions, options.pause)
@@ -90,8 +93,12 @@ async def _measure_extras(contenders: list[Contender], options: Namespace, repor
     }
     for name, measure in extras.items():
         if name in options.rows:
-            progress(name.title())
-            try:
-                await measure()
-            except Unconfirmed as error:
-                report.fail(f"{name}: {error}")
+            await _measure(name, measure(), report)
+
+
+async def _measure(name: str, measurement: Awaitable[None], report: Report) -> None:
+    progress(name.title())
+    try:
+        await measurement
+    except Unconfirmed as error:
+        report.fail(f"{name}: {error}")

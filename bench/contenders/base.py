@@ -10,6 +10,7 @@ import psutil
 from bench.failure import Unconfirmed
 from bench.link import Link, Server, connect
 from bench.pages import LABELS, Page, Pages
+from tests.support.browser import Browser
 
 
 class Contender(ABC):
@@ -22,6 +23,7 @@ class Contender(ABC):
     default_snapshot_is_whole = True
     scripts_give_real_input = True
 
+    browser: Browser
     link: Link
     page: Page
 

@@ -19,7 +19,8 @@ class Peer(Contender):
         if not (MODULES / self.package).is_dir():
             raise SystemExit(f"not_found: {self.package} is not installed. Run bench/run, which installs it.")
         browser = running_browser("chrome", Home(self.folder), headless=headless, extension=False)
-        self.port = debugging_port(stack.enter_context(browser))
+        self.browser = stack.enter_context(browser)
+        self.port = debugging_port(self.browser)
 
     def version(self) -> str:
         return f"{self.package} {json.loads((MODULES / self.package / 'package.json').read_bytes())['version']}"
