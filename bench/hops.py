@@ -26,7 +26,7 @@ from mcp_client.client import Client
 
 ROUNDS = 8
 # Differences of medians need more samples than the medians alone.
-REPETITIONS_FACTOR = 2
+REPETITIONS_FACTOR = 4
 TIMEOUT_MS = 30_000
 SESSION = "hops"
 
@@ -61,11 +61,11 @@ async def _from_outside(ours: Ours, stack: AsyncExitStack) -> dict[str, Sample]:
     own_page = await ours.load()
     own_ref = ours.ref(await ours.snapshot(), "button", "Increment")
     client = await stack.enter_async_context(Client(ours.home.settings))
-    page, _, ref = await _open_form(ours, client.call)
-    stack.push_async_callback(client.call, "close", {})
     return {
         "click over stdio": _step(partial(ours.click, own_ref), own_page),
-        "click over HTTP": _step(partial(_text, client.call, "click", ref=ref), page),
+        # A click's own time varies by more than these two hops take, so they are timed on a shorter call.
+        "list over stdio": _step(partial(ours.link.call, "browser_list")),
+        "list over HTTP": _step(partial(_text, client.call, "list")),
         "stdio floor": _step(await stack.enter_async_context(stdio_floor(ours.folder))),
         "HTTP floor": _step(await stack.enter_async_context(http_floor(ours.home.port))),
     }
@@ -103,6 +103,7 @@ async def _from_inside(ours: Ours, stack: AsyncExitStack) -> dict[str, Sample]:
 
     samples = {
         "click in the bridge": _step(partial(_text, call_tool, "click", ref=ref), page),
+        "list in the bridge": _step(partial(_text, call_tool, "list")),
         "command to the background": _step(lambda: new_call().send(browser, "checkAccess", {"tabId": tab_id})),
         "message to the content script": _step(lambda: Tab(new_call(), browser, tab_id).page("documentToken")),
         "WebSocket floor": _step(browser.is_alive),
@@ -119,8 +120,8 @@ def _breakdown(results: dict[str, Series]) -> dict[str, tuple[float | None, floa
     inside, background = ms["click in the bridge"], ms["command to the background"]
     dom = ms.get("DOM click in the bridge")
     hops = {
-        "MCP over stdio": (ms["click over stdio"] - ms["click over HTTP"], ms["stdio floor"]),
-        "HTTP": (ms["click over HTTP"] - inside, ms["HTTP floor"]),
+        "MCP over stdio": (ms["list over stdio"] - ms["list over HTTP"], ms["stdio floor"]),
+        "HTTP": (ms["list over HTTP"] - ms["list in the bridge"], ms["HTTP floor"]),
         "WebSocket": (background, ms["WebSocket floor"]),
         "Content script": ((dom or inside) - background, ms["message to the content script"] - background),
         "Trusted input": (inside - dom, ms["input floor"]) if dom else (None, None),
