@@ -6,6 +6,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import psutil
+
 from tests.support.browser import Browser, Display
 from tests.support.home import Home
 from tests.support.waiting import wait_until
@@ -43,3 +45,9 @@ def debugging_port(browser: Browser) -> int:
     file = browser.profile / "DevToolsActivePort"
     wait_until(lambda: file.exists() and "\n" in file.read_text(), 90)
     return int(file.read_text().split()[0])
+
+
+def processes_of(browser: Browser) -> list[psutil.Process]:
+    assert browser.process
+    main = psutil.Process(browser.process.pid)
+    return [main, *main.children(recursive=True)]

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import psutil
 
+from bench.browsers import processes_of
 from bench.failure import Unconfirmed
 from bench.report import verdict
 from tests.support.browser import Browser
@@ -15,16 +16,10 @@ MOST_PERCENT = 0.5
 REST_SECONDS = 35
 
 
-def _processes(browser: Browser) -> list[psutil.Process]:
-    assert browser.process
-    main = psutil.Process(browser.process.pid)
-    return [main, *main.children(recursive=True)]
-
-
 def _extension_processes(browser: Browser) -> list[psutil.Process]:
     """A browser's built-in extensions are among them, so their time is an upper bound."""
     found = []
-    for process in _processes(browser):
+    for process in processes_of(browser):
         with suppress(psutil.NoSuchProcess):
             if process.name() == "WebExtensions" or "--extension-process" in " ".join(process.cmdline()):
                 found.append(process)
@@ -45,7 +40,7 @@ def _seconds_used(processes: list[psutil.Process]) -> dict[int, float]:
 async def idle_rows(bridge: psutil.Process, browsers: list[Browser], seconds: float) -> list[list[str]]:
     await asyncio.sleep(REST_SECONDS)
     ours = {"bridge": [bridge]} | {f"{one.family} extension": _extension_processes(one) for one in browsers}
-    groups = ours | {f"{one.family} as a whole, with its pages": _processes(one) for one in browsers}
+    groups = ours | {f"{one.family} as a whole, with its pages": processes_of(one) for one in browsers}
     before, started = {name: _seconds_used(group) for name, group in groups.items()}, time.monotonic()
     await asyncio.sleep(seconds)
     percent = {

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import psutil
 
+from bench.browsers import processes_of
 from bench.contenders.base import Contender
 from bench.report import Report, Table, number
 from bench.rows import ROWS
@@ -20,11 +21,10 @@ PARTS_BY_FLAG = {"--extension-process": EXTENSION, "--type=renderer": PAGES, "--
 
 def _seconds_used(contender: Contender) -> dict[tuple[str, int], float]:
     """By part and process id."""
-    assert contender.browser.process
-    server, browser = contender.link.process(), psutil.Process(contender.browser.process.pid)
+    server = contender.link.process()
     own = {server, *server.children(recursive=True), *contender.daemons()}
     used = {}
-    for process in own | {browser, *browser.children(recursive=True)}:
+    for process in own | set(processes_of(contender.browser)):
         with suppress(psutil.Error):
             command, times = " ".join(process.cmdline()), process.cpu_times()
             if process in own:

@@ -19,7 +19,7 @@ function moved({ x, y, width, height }, origin) {
 /** The target's box in the tab's viewport. @param {TabCall} call @param {import("../targets.js").Target} target */
 async function targetBox(call, target) {
   let { frameId, ...box } = await callTarget(call, target, "frameElementForShot");
-  const parents = await parentsOf(call.tab);
+  const parents = frameId ? await parentsOf(call.tab) : new Map();
   while (frameId !== 0) {
     const parent = parents.get(frameId) ?? 0;
     box = moved(box, await callFrame(call, parent, "placeFrame", { frameId }));

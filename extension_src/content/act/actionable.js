@@ -33,7 +33,7 @@ async function retrying(call, attempt) {
  * @param {Target} target @param {Needs} needs @param {PageCall} call @returns {Promise<{element: Element, point: Point}>}
  */
 async function actionable(target, needs, call) {
-  const caretLimit = Math.min(Date.now() + CARET_SCROLL_MS, call.patience);
+  const caretLimit = call.limit(CARET_SCROLL_MS);
   const ready = await retrying(call, async (attempt) => {
     // Another edit takes the caret, and so the scroll, along.
     if (caretWillScroll() && !needs.editable && !isInSight(targetElement(target))) await untilCaretScrolled(caretLimit);
@@ -122,7 +122,7 @@ operations.aim = async ({ target, needs, guard, domInput, now }, call) => {
 /** Carries a point from a child frame into this one, scrolling it into view and checking that nothing covers it. */
 operations.liftPoint = async ({ frameId, point, pointer, guard }, call) => {
   if (!frameElementOf(frameId)) await pairFrames();
-  await untilCaretScrolled(Math.min(Date.now() + CARET_SCROLL_MS, call.patience));
+  await untilCaretScrolled(call.limit(CARET_SCROLL_MS));
   const lifted = await retrying(call, async (attempt) => {
     const frame = frameElementOf(frameId);
     if (!frame) throw new Failure("stale_ref", "the target's frame is gone. Take a new snapshot.");

@@ -27,7 +27,7 @@ operations.frameElementForShot = async ({ target }, call) => {
 
 /** Where a child frame's content lies in this viewport. */
 operations.placeFrame = async ({ frameId }, call) => {
-  await untilCaretScrolled(Math.min(Date.now() + CARET_SCROLL_MS, call.patience));
+  await untilCaretScrolled(call.limit(CARET_SCROLL_MS));
   if (!frameElementOf(frameId)) await pairFrames();
   const frame = frameElementOf(frameId);
   if (!frame) throw new Failure("stale_ref", "the target's frame is gone. Take a new snapshot.");

@@ -27,6 +27,11 @@ class PageCall {
     return Date.now() > this.deadline || cancelledCalls.has(this.id) || this.port !== backgroundPort;
   }
 
+  /** When a wait of at most `ms` must end. @param {number} ms */
+  limit(ms) {
+    return Math.min(Date.now() + ms, this.patience);
+  }
+
   /** Throws once the call is cancelled or late: such work must not start. */
   check() {
     if (this.isOver) throw new Failure("timeout", "the page ran out of time. Try again with a longer `timeoutMs`.");

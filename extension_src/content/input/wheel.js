@@ -62,7 +62,7 @@ function jumpTo(element, box, { direction, to }) {
 /** Scrolls by DOM input and reports it as `line`, or says where the background is to turn the real wheel. */
 operations.scroll = async ({ target, motion, trusted }, call) => {
   const { direction, to } = /** @type {Motion} */ (motion);
-  await untilCaretScrolled(Math.min(Date.now() + LATE_FRAME_MS, call.patience));
+  await untilCaretScrolled(call.limit(LATE_FRAME_MS));
   const page = target.page ? mainScroller(direction) : undefined;
   const aimed = page ? undefined : await actionable(target, { enabled: false }, call);
   const element = page ?? /** @type {Element} */ (aimed?.element);
