@@ -105,11 +105,11 @@ def test_what_cannot_be_clicked_says_why_and_is_not_clicked(agent, site):
     assert agent.evaluate("new Promise(done => setTimeout(() => done(clicks), 200))") == []
 
 
-@pytest.mark.only("chrome")
-def test_a_cover_that_appears_as_the_pointer_arrives_is_not_clicked(agent, site):
+@pytest.mark.parametrize("mode", ["auto", "dom"])
+def test_a_cover_that_appears_as_the_pointer_arrives_is_not_clicked(agent, site, mode):
     cover = "<div id=cover hidden style='position:fixed;inset:0'>Offer</div>"
     agent.open(site.page(f"{RECORD}<button id=t onpointerover='cover.hidden = false'>Buy</button>{cover}"))
-    assert agent.fails("click", name="Buy", timeoutMs=1500).startswith("covered:")
+    assert agent.fails("click", name="Buy", inputMode=mode, timeoutMs=1500).startswith("covered:")
     assert agent.evaluate("clicks") == []
 
 
@@ -295,3 +295,36 @@ def test_the_first_click_reaches_a_page_that_has_shown_nothing_yet(agent, site):
         agent.call("navigate", url=site.page(page))
         agent.call("click", selector="div")
         assert agent.evaluate("clicks") == 1
+
+
+def test_a_list_that_closes_on_the_press_lets_no_click_through(agent, site, click):
+    option = '<div onmousedown="clicks.push(`chosen`); this.remove()" style="position:fixed;inset:0;background:#fff">Paris</div>'
+    agent.open(site.page(f"{RECORD}<button id=under style='width:100vw;height:100vh'>Delete</button>{option}"))
+    assert "before a click event could follow" in click(name="Paris")
+    assert [name for name in agent.evaluate("clicks") if name] == ["chosen"]
+
+
+@pytest.mark.parametrize("height", [60, 3000])
+def test_a_button_that_its_own_press_pushes_away_is_clicked_once(agent, site, click, height):
+    agent.open(
+        site.page(f"""<form onsubmit="sent++; return false"><input onblur="hint.hidden = false">
+        <div id=hint hidden style="height:{height}px">Looks good</div><button>Send</button></form><script>sent = 0</script>""")
+    )
+    agent.call("fill", selector="input", text="a")
+    assert "could follow" not in click(name="Send")
+    assert agent.evaluate("sent") == 1
+
+
+def test_a_menu_that_opens_on_the_press_gets_no_second_input(agent, site, click):
+    menu = "<div id=menu hidden style='position:fixed;inset:0'>Menu</div>"
+    agent.open(site.page(f"{RECORD}<button id=t onpointerdown='menu.hidden = false'>Open</button>{menu}"))
+    assert "before a click event could follow" in click(name="Open")
+    assert [name for name in agent.evaluate("clicks") if name] == []
+
+
+def test_part_of_a_buttons_text_is_not_its_name(agent, site):
+    agent.open(site.page(f"{RECORD}<button id=all>Delete <b>all</b></button><button id=one hidden>Delete</button>"))
+    assert agent.fails("click", name="Delete", timeoutMs=1000).startswith("not_visible:")
+    agent.evaluate("one.hidden = false")
+    agent.call("click", name="Delete")
+    assert agent.evaluate("clicks") == ["one"]

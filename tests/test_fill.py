@@ -79,6 +79,9 @@ def test_a_secret_is_not_read_back_aloud(agent, site):
         ("maxlength=3", "old", "long", "value_rejected"),
         ('onbeforeinput="return false"', "old", "new", "value_rejected"),
         ("oninput=\"value = 'old'\"", "old", "new", "value_rejected"),
+        ("oninput=\"value = '15'\"", "15", "1.5", "value_rejected"),
+        ("oninput=\"value = '5'\"", "5", "-5", "value_rejected"),
+        ("oninput=\"value = '1,000'\"", "1,000", "1", "value_rejected"),
         ("readonly", "old", "new", "not_editable"),
         ("type=button", "old", "new", "not_editable"),
         ("disabled", "old", "new", "disabled"),
@@ -236,3 +239,42 @@ def test_a_fill_waits_for_the_request_that_it_set_off(agent, site):
     agent.open(site.page(f'<input oninput="{script}"><p id=note></p>'))
     for number in range(10):
         assert f"taken name{number}" in agent.call("fill", selector="input", text=f"name{number}")
+
+
+@pytest.mark.parametrize(("shown", "text"), [("1,000", "1000"), ("$1.234,50", "1234.5"), ("12.00 kg", "12kg")])
+def test_an_amount_that_a_mask_already_shows_is_no_refusal(agent, site, shown, text):
+    agent.open(site.page(f"""<input id=f value="{shown}" oninput="value = defaultValue">"""))
+    assert f'now holds "{shown}"' in agent.call("fill", selector="#f", text=text)
+
+
+def test_enter_does_not_follow_text_that_was_refused(agent, site):
+    agent.open(site.page('<form onsubmit="sent = true; return false"><input maxlength=5 value=10001></form>'))
+    assert agent.fails("type", selector="input", text="94103", pressEnter=True).startswith("value_rejected:")
+    assert agent.evaluate("window.sent") is None
+
+
+def test_a_radio_group_with_a_box_for_another_answer(agent, site):
+    radios = "".join(f"<label><input type=radio name=r id={word}> {word}</label>" for word in ("Email", "Other"))
+    agent.open(site.page(f"<fieldset>{radios}<input id=own></fieldset>"))
+    agent.call("fill", selector="fieldset", text="Email")
+    assert agent.evaluate("[Email.checked, own.value]") == [True, ""]
+
+
+def test_a_combobox_whose_face_is_a_read_only_input(agent, site):
+    agent.open(
+        site.page("""<input id=size role=combobox readonly aria-controls=sizes onclick="sizes.hidden = false">
+        <ul id=sizes role=listbox hidden onclick="size.value = event.target.textContent; hidden = true"><li role=option>Large</ul>""")
+    )
+    agent.call("fill_form", fields=[{"selector": "#size", "value": "Large"}])
+    assert agent.evaluate("size.value") == "Large"
+
+
+def test_hidden_options_are_neither_listed_nor_chosen(agent, site):
+    page = agent.open(
+        site.page("""<select id=town><option>-<option hidden value=il>Springfield
+        <optgroup style="display:none"><option>Salem</optgroup><option value=ma>Springfield</select>""")
+    )
+    assert 'options=["-","Springfield"]' in page
+    agent.call("select", selector="#town", labels=["Springfield"])
+    assert agent.fails("select", selector="#town", labels=["Salem"]).startswith("not_found:")
+    assert agent.evaluate("town.value") == "ma"

@@ -138,3 +138,13 @@ def test_the_cursor_shows_under_a_strict_policy_and_is_in_nobodys_way(agent, sit
 def test_a_dialog_on_picking_up_is_no_drag(agent, site):
     agent.open(site.page('<p id=a onmousedown="alert(1)">Card</p><p id=b>Column</p>'))
     assert agent.fails("drag", selector="#a", toSelector="#b").startswith("dialog_open:")
+
+
+@modes
+@pytest.mark.parametrize("pane", [True, False])
+def test_scrolling_over_the_same_item_goes_on(agent, site, mode, pane):
+    items = '<p id=first>First</p><div style="height:9000px"></div>'
+    agent.open(site.page(f'<div id=pane style="height:300px;overflow:auto">{items}</div>' if pane else items))
+    for turns in (1, 2, 3):
+        agent.call("scroll", selector="#first", amount=700, inputMode=mode)
+        assert agent.evaluate("window.pane?.scrollTop ?? scrollY") == 700 * turns

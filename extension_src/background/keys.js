@@ -35,12 +35,15 @@ export function plainKey(key, keyCode, text = "") {
  */
 export async function sendKeys(call, target, strokes, { mode, text = false, clear = false, delayMs = 0 }) {
   const trusted = mode === "trusted" && strokes.length > 0;
-  const expectsText = text && strokes.some((stroke) => stroke.text.trim());
+  const firstText = text ? strokes.findIndex((stroke) => stroke.text.trim()) : -1;
   let frameId = await prepareKeys(call, target ?? { focused: true }, { text, clear, trusted });
   let link = call.tab.links.get(frameId);
   let after = {};
   for (const [index, stroke] of strokes.entries()) {
-    const progress = { stroke, expectsText, last: index === strokes.length - 1 };
+    const last = index === strokes.length - 1;
+    // Enter must not send what a field held before it refused the text.
+    const expectsText = firstText >= 0 && index >= firstText && (last || strokes[index + 1].key === "Enter");
+    const progress = { stroke, expectsText, last };
     try {
       if (index && delayMs) await call.sleep(delayMs);
       // The rest of the text, perhaps a password, must not go to another document.

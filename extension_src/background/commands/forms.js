@@ -10,6 +10,7 @@ import { callTarget } from "../targets.js";
 const AFTER_FAILURE_MS = 500;
 
 /** @typedef {import("../call.js").TabCall} TabCall @typedef {"trusted" | "dom"} Mode */
+/** @typedef {{ref: number, frameId: number, line?: string}} Filled */
 
 /**
  * @param {TabCall} call
@@ -18,31 +19,35 @@ const AFTER_FAILURE_MS = 500;
  */
 async function fillForm(call, { fields, submit }, mode) {
   const patience = call.patience - Date.now();
-  const lines = [];
-  const filled = [];
-  /** @type {Failure | undefined} */
-  let failure;
+  /** @type {(Filled | Failure)[]} */
+  let outcomes = [];
+  let failed = false;
   for (const [index, { target, value }] of fields.entries()) {
-    call.patience = Math.min(call.deadline, Date.now() + (failure ? AFTER_FAILURE_MS : patience));
+    call.patience = Math.min(call.deadline, Date.now() + (failed ? AFTER_FAILURE_MS : patience));
     try {
       if (index && call.action?.navigation())
         throw new Failure("stale_ref", "the page is navigating. Fill the rest after that.");
-      const control = await fillControl(call, target, value, mode);
-      filled.push(control);
-      lines.push(`field ${index + 1}: set${control.line ? `; ${control.line}` : ""}`);
+      outcomes.push(await fillControl(call, target, value, mode));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       // A dialog or a navigation is the last field's effect, unless it keeps the form from being sent.
-      if (isInterruption(error) && !failure && !submit && index === fields.length - 1) throw error;
-      failure ??= error;
-      lines.push(`field ${index + 1}: ${error.code}: ${error.message}`);
+      if (isInterruption(error) && !failed && !submit && index === fields.length - 1) throw error;
+      failed = true;
+      outcomes.push(error);
     }
   }
-  if (failure) {
-    const summary = `${fields.length - filled.length} of ${fields.length} fields failed${submit ? ", so the form was not submitted" : ""}`;
+  const filled = outcomes.flatMap((outcome) => (outcome instanceof Failure ? [] : outcome));
+  if (submit || fields.length > 1) {
+    const undone = await undoneFields(call, filled, submit && !failed);
+    outcomes = outcomes.map((outcome) => (outcome instanceof Failure ? outcome : (undone.get(outcome.ref) ?? outcome)));
+  }
+  const lines = outcomes.map((outcome, index) => `field ${index + 1}: ${describeOutcome(outcome)}`);
+  const failures = outcomes.filter((outcome) => outcome instanceof Failure);
+  if (failures.length) {
+    const summary = `${failures.length} of ${fields.length} fields failed${submit ? ", so the form was not submitted" : ""}`;
     // `perform` takes a dialog for the effect of an action that has arrived, but this one is incomplete.
     call.action?.nextStep();
-    throw new Failure(failure.code, [`${summary}. Mend those.`, ...lines].join("\n"));
+    throw new Failure(failures[0].code, [`${summary}. Mend those.`, ...lines].join("\n"));
   }
   // A note, as an outcome would be lost with the page that submitting replaces.
   call.tab.note(lines.join("\n"));
@@ -51,15 +56,54 @@ async function fillForm(call, { fields, submit }, mode) {
   await submitForm(call, filled, mode);
 }
 
+/** @param {Filled | Failure} outcome */
+function describeOutcome(outcome) {
+  if (outcome instanceof Failure) return `${outcome.code}: ${outcome.message}`;
+  return outcome.line ? `set; ${outcome.line}` : "set";
+}
+
+/** The refs by frame, the form's frame first: card fields sit in frames of their own, inside the page's form. @param {Filled[]} filled */
+function refsByFrame(filled) {
+  const frames = new Set(
+    filled
+      .map(({ frameId }) => frameId)
+      .reverse()
+      .sort((a, b) => Number(a !== 0) - Number(b !== 0)),
+  );
+  return [...frames].map((frameId) => ({
+    frameId,
+    refs: filled.filter((field) => field.frameId === frameId).map(({ ref }) => ref),
+  }));
+}
+
 /**
  * @param {TabCall} call
- * @param {{ref: number, frameId: number}[]} filled
+ * @param {Filled[]} filled
+ * @param {boolean} submit
+ * @returns {Promise<Map<number, Failure>>} By ref.
+ */
+async function undoneFields(call, filled, submit) {
+  const undone = new Map();
+  for (const [index, { frameId, refs }] of refsByFrame(filled).entries()) {
+    if (call.action?.navigation() || !call.tab.links.has(frameId)) continue;
+    try {
+      for (const { ref, message } of await callFrame(call, frameId, "reviewFields", { refs, leave: submit && !index }))
+        undone.set(ref, new Failure("value_rejected", message));
+    } catch (error) {
+      // The step after this one meets it too.
+      if (!isInterruption(error)) throw error;
+    }
+  }
+  return undone;
+}
+
+/**
+ * @param {TabCall} call
+ * @param {Filled[]} filled
  * @param {Mode} mode
  */
 async function submitForm(call, filled, mode) {
-  // Card fields sit in frames of their own, inside the page's form.
-  const { frameId } = filled.find((field) => field.frameId === 0) ?? filled[filled.length - 1];
-  const refs = filled.filter((field) => field.frameId === frameId).map((field) => field.ref);
+  const [{ frameId, refs }] = refsByFrame(filled);
   const { button, field, leaving } = await callFrame(call, frameId, "prepareSubmit", { refs });
   // The last field may have sent the form by itself.
   if (leaving || call.action?.navigation()) {

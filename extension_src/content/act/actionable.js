@@ -6,8 +6,13 @@ const WORTH_WAITING = ["not_found", "not_visible", "disabled", "not_editable", "
 
 /**
  * @typedef {{x: number, y: number}} Point
- * @typedef {{pointer?: boolean, editable?: boolean, enabled?: boolean, visible?: boolean}} Needs
- *   `enabled` and `visible` are needed unless false.
+ * @typedef {object} Needs `enabled` and `visible` are needed unless false.
+ * @property {boolean} [pointer]
+ * @property {boolean | "orChoosable"} [editable] A read-only input may be the face of a custom select.
+ * @property {boolean} [enabled]
+ * @property {boolean} [visible]
+ * @property {(element: Element) => boolean} [leaveInPlace] Whether it is not to be scrolled into view.
+ * @property {(point: Point) => void} [approach] Moves the DOM pointer there, which may change what is under it.
  */
 
 /** @template T @param {PageCall} call @param {(attempt: number) => T | Promise<T>} attempt @returns {Promise<T>} */
@@ -40,13 +45,16 @@ async function actionable(target, needs, call) {
     const element = targetElement(target);
     if (target.x !== undefined && target.y !== undefined) {
       checkEnabled(element, needs);
-      return { element, point: { x: target.x, y: target.y } };
+      const point = { x: target.x, y: target.y };
+      await needs.approach?.(point);
+      return { element, point };
     }
     const surfaces = [element, ...standInLabels(element)].filter((surface) => isVisible(surface));
     if (surfaces.length === 0 && needs.visible !== false) {
       throw new Failure("not_visible", `${describe(element)} is not visible. Reveal it first, or pick another target.`);
     }
     checkEnabled(element, needs);
+    if (needs.leaveInPlace?.(element)) return { element, point: middleOf(element) };
     if (!needs.pointer) return { element, point: bringIntoView(surfaces[0] ?? element) };
     const stillness = checkStill(surfaces[0] ?? element);
     if (stillness) {
@@ -55,7 +63,14 @@ async function actionable(target, needs, call) {
       if (targetElement(target) !== element) throw new Failure("moving", "the target keeps being replaced. Try again.");
       checkEnabled(element, needs);
     }
-    return { element, point: pointerSpot(element, surfaces, attempt) };
+    const point = pointerSpot(element, surfaces, attempt);
+    if (needs.approach) {
+      // Frameworks render in the microtasks after an event.
+      await needs.approach(point);
+      if (judgeSpot(element, point) === "miss") throw stillMoving(element);
+      checkEnabled(element, needs);
+    }
+    return { element, point };
   });
   call.check();
   beginAction(call);
@@ -74,8 +89,9 @@ function checkEnabled(element, needs) {
   if (needs.enabled !== false && isDisabled(owner ?? control)) {
     throw new Failure("disabled", `${describe(owner ?? control)} is disabled. Do what the page needs first.`);
   }
-  const readOnly = /** @type {HTMLInputElement} */ (control).readOnly === true || control.ariaReadOnly === "true";
-  if (needs.editable && readOnly) {
+  const choosable = needs.editable === "orChoosable" && control.matches(CUSTOM_SELECTS);
+  const { readOnly } = /** @type {HTMLInputElement} */ (control);
+  if (needs.editable && ((readOnly === true && !choosable) || control.ariaReadOnly === "true")) {
     throw new Failure("not_editable", `${describe(control)} is read-only. Use the control that sets it.`);
   }
 }
@@ -88,11 +104,14 @@ function standInLabels(element) {
 
 /** @param {Element} element @returns {Point} Its middle. */
 function bringIntoView(element) {
-  let box = safeDom.rect(element);
-  if (box.top < 0 || box.left < 0 || box.bottom > innerHeight || box.right > innerWidth) {
-    scrollToElement(element, "nearest");
-    box = safeDom.rect(element);
-  }
+  const { top, left, bottom, right } = safeDom.rect(element);
+  if (top < 0 || left < 0 || bottom > innerHeight || right > innerWidth) scrollToElement(element, "nearest");
+  return middleOf(element);
+}
+
+/** @param {Element} element @returns {Point} */
+function middleOf(element) {
+  const box = safeDom.rect(element);
   return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
 }
 
@@ -107,14 +126,20 @@ function scrollToElement(element, block) {
  * dispatched at once, unless the frames around this one have yet to be checked for covers.
  */
 operations.aim = async ({ target, needs, guard, domInput, now }, call) => {
-  const { element, point } = await actionable(target, needs, call);
   const done = Boolean(domInput) && (now || window === window.top);
+  /** @param {Point} point */
+  const approach = (point) => {
+    call.check();
+    beginAction(call);
+    domPointerMove({ ...point, ...domInput });
+  };
+  const { element, point } = await actionable(target, done && !domInput.move ? { ...needs, approach } : needs, call);
   const ref = refOf(element);
   if (guard || done) showCursor(element, point, { pulse: guard === "press" || (done && !domInput.move) });
   if (guard) startPointerGuard(call, element, guard === "press");
   if (done) {
     noteArrival(call);
-    await (domInput.move ? domHover : domPointerClick)({ ...point, ...domInput });
+    await (domInput.move ? domHover(point) : domPointerClick({ ...point, ...domInput }, element));
   }
   return { ref, point, done, framed: window.length > 0, probe: guard === "press" && expectProbeBeforePress() };
 };

@@ -20,6 +20,8 @@ const MOVE_EVENTS = ["pointermove", "mousemove"];
  * @property {"none" | "arrived" | "missed"} verdict
  * @property {boolean} moved
  * @property {boolean} clicked
+ * @property {Press} [press]
+ * @property {ReturnType<Press["judgeRelease"]>} [release]
  * @property {boolean} pressing
  * @property {boolean} ended
  */
@@ -48,11 +50,7 @@ function endPointerGuard(callId) {
   const guard = pointerGuard;
   if (guard?.call.id !== callId || guard.ended) return;
   guard.ended = true;
-  if (guard.verdict === "arrived" && !guard.clicked) {
-    noteForAction(
-      "the button was pressed and released on the target, but the page changed before a click event could follow",
-    );
-  }
+  if (guard.verdict === "arrived" && !guard.clicked) noteLostClick();
 }
 
 /** @param {Event} event */
@@ -76,14 +74,31 @@ function guardPointer(event) {
     guard.verdict = whole && usable && !guard.call.isOver && isOnTarget() ? "arrived" : "missed";
     if (guard.verdict === "arrived") noteArrival(guard.call);
   }
-  if (guard.verdict === "missed") {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  } else if (["click", "auxclick", "contextmenu"].includes(event.type)) {
-    guard.clicked = true;
-    // The browser's own menu would open on the person's screen.
-    if (event.type === "contextmenu") afterPage(event, () => event.preventDefault());
-  }
+  if (guard.verdict === "missed" || !guard.element) swallow(event);
+  else followPress(guard, guard.element, /** @type {PointerEvent} */ (event));
+}
+
+/** @param {Event} event */
+function swallow(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** @param {PointerGuard} guard @param {Element} element @param {PointerEvent} event of a press that has arrived */
+function followPress(guard, element, event) {
+  // The browser's own menu would open on the person's screen.
+  if (event.type === "contextmenu") afterPage(event, () => event.preventDefault());
+  if (guard.clicked) return;
+  if (event.type === "pointerdown") guard.press = new Press(element, { x: event.clientX, y: event.clientY });
+  if (event.type === "pointerup") guard.release = guard.press?.judgeRelease();
+  if (!["click", "auxclick", "contextmenu"].includes(event.type)) return;
+  // A target that captured the pointer gets its click wherever it is.
+  const reaches = (guard.release ?? "kept") === "kept" || event.composedPath().includes(element);
+  guard.clicked = reaches || guard.release === "moved";
+  if (reaches || !guard.clicked) return;
+  swallow(event);
+  noteForAction("the press moved the target, so its click event was DOM input");
+  guard.press?.pressed.dispatchEvent(new PointerEvent(event.type, event));
 }
 
 operations.judgeMove = () => Boolean(pointerGuard?.moved || pointerGuard?.element?.matches(":hover"));

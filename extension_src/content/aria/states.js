@@ -42,7 +42,7 @@ function valueState(value) {
 
 /** @param {HTMLSelectElement} select */
 function selectStates(select) {
-  const { options } = select;
+  const options = shownOptions(select);
   const labels = Array.from({ length: Math.min(options.length, LISTED_OPTIONS) }, (_, index) =>
     quote(clipText(options[index]?.label ?? "", 60)),
   );

@@ -35,7 +35,7 @@ function startHtmlDrag(drag, point) {
   drag.data = new DataTransfer();
   if (!fireDrag(drag.source, "dragstart", drag.origin))
     return void Object.assign(drag, { data: undefined, source: undefined });
-  firePointer(domPointer.pressed ?? document.documentElement, "pointercancel", mouseInit(point));
+  firePointer(domPointer.pressed[0] ?? document.documentElement, "pointercancel", mouseInit(point));
   endPointerPress();
 }
 
@@ -43,7 +43,7 @@ function startHtmlDrag(drag, point) {
 const DOM_DRAG_STEPS = {
   mousePressed(point) {
     domPointerMove(point);
-    const path = domPointerDown(point) ? inputPath(domPointer.pressed) : [];
+    const path = domPointerDown(point) ? domPointer.pressed : [];
     domDrag = { origin: point, source: path.find((element) => element instanceof HTMLElement && element.draggable) };
   },
 
@@ -51,7 +51,7 @@ const DOM_DRAG_STEPS = {
     const drag = /** @type {DomDrag} */ (domDrag);
     if (!drag.data) {
       domPointerMove(point);
-      const { pressed } = domPointer;
+      const [pressed] = domPointer.pressed;
       if (pressed instanceof HTMLInputElement && pressed.type === "range") slideTo(pressed, point.x);
       const far = Math.hypot(point.x - drag.origin.x, point.y - drag.origin.y) >= DRAG_THRESHOLD;
       if (drag.source && far) startHtmlDrag(drag, point);

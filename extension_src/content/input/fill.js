@@ -100,18 +100,21 @@ function withoutSpace(text) {
   return text.replace(/[\s\u200b\ufeff]+/g, "");
 }
 
+/** An amount written one way, whatever its currency and separators; undefined for other text. @param {string} text */
+function plainAmount(text) {
+  const bare = text.replace(/[\p{Sc}%]/gu, "").trim();
+  const [, sign, whole, fraction = ""] = /^(-?)(\d{1,3}(?:[.,'\s]\d{3})+|\d+)(?:[.,](\d+))?$/.exec(bare) ?? [];
+  return whole && `${sign}${whole.replace(/\D/g, "")}.${fraction.replace(/0+$/, "")}`;
+}
+
 /**
- * Whether a mask could have made one text of the other: they differ in case, punctuation or trailing zeros alone.
+ * Whether a mask could have made one text of the other: they are the same amount, or differ in case and punctuation.
  * @param {string} shown
  * @param {string} given
  */
 function sameInEssence(shown, given) {
-  /** @param {string} text */
-  const essence = (text) =>
-    text
-      .replace(/[.,]0+\b/, "")
-      .replace(/[^\p{L}\p{N}]/gu, "")
-      .toLowerCase();
+  if (plainAmount(shown) && plainAmount(given)) return plainAmount(shown) === plainAmount(given);
+  const essence = (/** @type {string} */ text) => text.replace(/[.,]0{1,2}\b|[^\p{L}\p{N}]/gu, "").toLowerCase();
   return essence(shown) === essence(given);
 }
 
@@ -131,11 +134,14 @@ async function readBack({ control, wanted, before, read, partial }) {
   // An editor may draw its new state a frame later.
   for (const limit = Date.now() + EDITOR_CATCH_UP_MS; !isField && !matches() && Date.now() < limit; ) await sleep(10);
   if (control === uncommittedEdit?.field && !partial) commitEdit();
+  const isRefused = () =>
+    !matches() && (read() === before ? !sameInEssence(before, wanted) : withoutSpace(wanted) && !withoutSpace(read()));
+  // A field for tags or recipients empties itself, and shows the text beside it.
+  if (isField) expectToStay(control, () => isRefused() && !isShownBeside(control, wanted));
   if (matches()) return undefined;
 
-  const now = read();
-  const holds = isSecret(control) ? "another value than was given" : quote(clipText(now, SHOWN_VALUE_CHARS));
-  if ((now === before && !sameInEssence(now, wanted)) || (withoutSpace(wanted) && !withoutSpace(now))) {
+  const holds = isSecret(control) ? "another value than was given" : quote(clipText(read(), SHOWN_VALUE_CHARS));
+  if (isRefused()) {
     throw rejectedValue(control, `refused the text and holds ${holds}. Check what it accepts, or try \`type\`.`);
   }
   return `the field now holds ${holds}`;
@@ -193,20 +199,19 @@ async function fillText(control, text, trusted, call) {
 
 /** Fills what it can in this one step; otherwise `next` tells the background what remains to be done. */
 operations.fill = async ({ target, value, trusted }, call) => {
-  const { element, point } = await actionable(target, { editable: true }, call);
-  const control = controlOf(element);
-  checkEnabled(control, { editable: true });
+  const { element, point } = await actionable(target, { editable: "orChoosable" }, call);
+  const isGroup = element.matches("[role=radiogroup], fieldset:has([type=radio])");
+  const control = isGroup ? element : controlOf(element);
+  checkEnabled(control, { editable: "orChoosable" });
   showCursor(control, point);
   const ref = refOf(control);
   const text = String(value).replace(/\r\n?/g, "\n");
 
-  if (checkedStateOf(control) !== undefined) {
-    const word = !namesRadio(control, text) && CHECKED_WORDS.exec(text);
-    if (word) return { next: "check", ref, checked: Boolean(word[1]) };
-    return { next: "check", ref: refOf(radioLabelled(control, text)), checked: true };
-  }
-  if (control.matches("[role=radiogroup], fieldset:has([type=radio])")) {
-    return { next: "check", ref: refOf(radioLabelled(control, text)), checked: true };
+  if (isGroup || checkedStateOf(control) !== undefined) {
+    const word = !isGroup && !namesRadio(control, text) && CHECKED_WORDS.exec(text);
+    const [box, checked] = word ? [control, Boolean(word[1])] : [radioLabelled(control, text), true];
+    expectToStay(box, () => checkedStateOf(box) !== checked);
+    return { next: "check", ref: refOf(box), checked };
   }
   if (control instanceof HTMLSelectElement || (!takesText(control) && control.matches(CUSTOM_SELECTS))) {
     return { next: "choose", ref, choice: { by: "label", wanted: Array.isArray(value) ? value : [text] } };
@@ -227,32 +232,4 @@ operations.confirmFill = async ({ settle }) => {
   if (keyGuard?.verdict === "none" && filling.read() !== filling.before) keyGuard.listening.abort();
   else confirmTrustedKey();
   return { line: await readBack(filling), settled: settle ? await settleAction(false) : undefined };
-};
-
-/** How the form of the filled fields is sent: by a click on `button`, by Enter in `field`, or already, from here. */
-operations.prepareSubmit = async ({ refs }, call) => {
-  // A form that a script submits sets off a task later.
-  await nextTask();
-  if (pageAction?.leaving) return { leaving: true };
-  const fields = /** @type {number[]} */ (refs).flatMap((ref) => refEntries.get(ref)?.element.deref() ?? []);
-  const form = fields
-    .map(
-      (field) =>
-        /** @type {HTMLInputElement} */ (field).form ?? inputPath(field).find((box) => box instanceof HTMLFormElement),
-    )
-    .findLast((owner) => owner?.isConnected);
-  if (!form) {
-    const field = fields.findLast((control) => control instanceof HTMLInputElement && isTextField(control));
-    if (field) return { field: refOf(field) };
-    throw new Failure("not_found", "these fields are in no form. Click the page's own button.");
-  }
-  const button = defaultButtonOf(form);
-  const invalid = /** @type {HTMLInputElement | null} */ (form.querySelector(":is(input, select, textarea):invalid"));
-  if (invalid && !form.noValidate && !button?.formNoValidate) {
-    throw rejectedValue(invalid, `stops the form: ${quote(invalid.validationMessage)}. Mend that, then submit.`);
-  }
-  if (button && isVisible(button)) return { button: refOf(button) };
-  noteArrival(call);
-  HTMLFormElement.prototype.requestSubmit.call(form, button);
-  return {};
 };

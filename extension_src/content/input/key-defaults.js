@@ -82,8 +82,12 @@ function defaultButtonOf(form) {
 function submitImplicitly(form) {
   const button = defaultButtonOf(form);
   if (button) return button.click();
-  const fields = [...form.querySelectorAll("input")].filter(isTextField);
-  if (fields.length <= 1) HTMLFormElement.prototype.requestSubmit.call(form);
+  if (submitsOnEnter(form)) HTMLFormElement.prototype.requestSubmit.call(form);
+}
+
+/** @param {HTMLFormElement} form one without a default button */
+function submitsOnEnter(form) {
+  return [...form.querySelectorAll("input")].filter(isTextField).length <= 1;
 }
 
 /** @param {Element} element */
@@ -144,7 +148,7 @@ function stepControl(element, { key, text }) {
  * @param {number | undefined} onward
  */
 function stepSelect(select, key, text, onward) {
-  const options = [...select.options].filter((option) => !option.matches(":disabled") && !option.hidden);
+  const options = shownOptions(select).filter((option) => !option.matches(":disabled"));
   let next;
   if (key === "Home" || key === "End") next = options.at(key === "Home" ? 0 : -1);
   else if (onward === 1) next = options.find((option) => option.index > select.selectedIndex);

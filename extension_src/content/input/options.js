@@ -62,6 +62,14 @@ function noSuchOption(options, wanted) {
   return new Failure("not_found", `${missing} Pick from: ${listed.join(", ")}${more}.`);
 }
 
+/** Lists that depend on another field hide options. One that hides them all is a widget's store. @param {HTMLSelectElement} select */
+function shownOptions(select) {
+  const hides = (/** @type {Element | null} */ element) =>
+    element !== null && (element.hasAttribute("hidden") || getComputedStyle(element).display === "none");
+  const shown = [...select.options].filter((option) => !hides(option) && !hides(option.closest("optgroup")));
+  return shown.length ? shown : [...select.options];
+}
+
 /** @param {Element} option */
 function checkOptionEnabled(option) {
   if (isDisabled(option))
@@ -77,11 +85,12 @@ async function chooseNative(select, { by, wanted }, call) {
   if (!select.multiple && wanted.length !== 1) {
     throw new Failure("invalid_argument", `${describe(select)} holds one option. Pass exactly one.`);
   }
-  const missing = () => wanted.find((one) => !matchOption([...select.options], by, one));
+  const offered = () => (by === "index" ? [...select.options] : shownOptions(select));
+  const missing = () => wanted.find((one) => !matchOption(offered(), by, one));
   if (!(await becomesTrue(() => missing() === undefined, Math.min(LATE_OPTIONS_MS, call.patience - Date.now() - 50)))) {
-    throw noSuchOption([...select.options], missing() ?? "");
+    throw noSuchOption(offered(), missing() ?? "");
   }
-  const options = wanted.flatMap((one) => matchOption([...select.options], by, one) ?? []);
+  const options = wanted.flatMap((one) => matchOption(offered(), by, one) ?? []);
   options.forEach(checkOptionEnabled);
   call.check();
   // A select that a widget stands in for may hand the focus on, which does no harm here.
@@ -91,9 +100,9 @@ async function chooseNative(select, { by, wanted }, call) {
   await nextTask();
   const values = (/** @type {Iterable<HTMLOptionElement>} */ list) =>
     [...new Set([...list].map((one) => one.value))].sort().join();
-  if (select.isConnected && values(select.selectedOptions) !== values(options)) {
-    throw rejectedValue(select, "was set, but the page changed it again. Look at what the page says.");
-  }
+  const isUndone = () => values(select.selectedOptions) !== values(options);
+  if (select.isConnected && isUndone()) throw undoneValue(select);
+  expectToStay(select, isUndone);
 }
 
 /** The options now shown for the custom select that is being worked. */

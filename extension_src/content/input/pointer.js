@@ -16,8 +16,8 @@ const domPointer = {
   buttons: 0,
   /** @type {Element[]} the element under the pointer and its ancestors */
   path: [],
-  /** @type {Element | undefined} where the button went down */
-  pressed: undefined,
+  /** @type {Element[]} where the button went down, and its ancestors at that moment */
+  pressed: [],
   /** @type {Element | undefined} the element that called setPointerCapture */
   captor: undefined,
   /** A cancelled pointerdown holds back mouse events until the button is up. */
@@ -117,7 +117,7 @@ function notePointerCapture(event) {
 function domPointerDown(input) {
   const { button, buttons } = MOUSE_BUTTONS[input.button ?? "left"];
   const target = pointerTarget(input);
-  Object.assign(domPointer, { buttons, pressed: target });
+  Object.assign(domPointer, { buttons, pressed: inputPath(target) });
   for (const type of ["gotpointercapture", "lostpointercapture"]) addEventListener(type, notePointerCapture, true);
   const init = { ...mouseInit(input), button, detail: input.clickCount ?? 1 };
   allowOnePopup();
@@ -128,40 +128,44 @@ function domPointerDown(input) {
   return allowed;
 }
 
-/** @param {PointerInput} input */
-function domPointerUp(input) {
+/**
+ * @param {PointerInput} input
+ * @returns {Element | undefined} what got the click
+ */
+function domPointerUp(input, target = pointerTarget(input)) {
   const { button } = MOUSE_BUTTONS[input.button ?? "left"];
-  const target = pointerTarget(input);
-  const pressedPath = inputPath(domPointer.captor ?? domPointer.pressed);
+  const pressedPath = domPointer.captor ? inputPath(domPointer.captor) : domPointer.pressed;
   domPointer.buttons = 0;
   const init = { ...mouseInit(input), button, detail: input.clickCount ?? 1 };
   firePointerAndMouse(target, "up", init);
   endPointerPress();
   lightDismiss(target);
-  // If the page replaced the pressed element, its successor under the pointer gets the click.
-  const clicked = inputPath(target).find((element) => pressedPath.includes(element)) ?? target;
-  if (inputPath(clicked).some((element) => element.matches(":is(button, input, select, textarea):disabled"))) return;
+  const clicked = inputPath(target).find((element) => pressedPath.includes(element));
+  const isOff = (/** @type {Element} */ element) => element.matches(":is(button, input, select, textarea):disabled");
+  if (!clicked || inputPath(clicked).some(isOff)) return undefined;
   const allowed = firePointer(clicked, button === 0 ? "click" : "auxclick", init);
-  if (button !== 0) return;
-  if (allowed) focusLabelled(clicked);
-  if (init.detail === 2) clicked.dispatchEvent(new MouseEvent("dblclick", init));
+  if (button === 0 && allowed) focusLabelled(clicked);
+  if (button === 0 && init.detail === 2) clicked.dispatchEvent(new MouseEvent("dblclick", init));
+  return clicked;
 }
 
 function endPointerPress() {
   tellPage("pointerUp");
   for (const type of ["gotpointercapture", "lostpointercapture"]) removeEventListener(type, notePointerCapture, true);
-  Object.assign(domPointer, { buttons: 0, pressed: undefined, captor: undefined, mouseMuted: false });
+  Object.assign(domPointer, { buttons: 0, pressed: [], captor: undefined, mouseMuted: false });
 }
 
-/** @param {PointerInput} input */
-async function domPointerClick(input) {
-  domPointerMove(input);
+/** @param {PointerInput} input where the pointer already is @param {Element} element what it is meant for */
+async function domPointerClick(input, element) {
   for (let clickCount = 1; clickCount <= (input.clickCount ?? 1); clickCount++) {
+    const press = new Press(element, input);
+    domPointerDown({ ...input, clickCount });
     // After a real event the page's microtasks run, and frameworks render in those.
     await undefined;
-    domPointerDown({ ...input, clickCount });
+    const release = press.judgeRelease();
+    const clicked = domPointerUp({ ...input, clickCount }, release === "moved" ? press.pressed : undefined);
+    if (clickCount === 1 && !(clicked && (release !== "lost" || flatContains(element, clicked)))) noteLostClick();
     await undefined;
-    domPointerUp({ ...input, clickCount });
   }
 }
 

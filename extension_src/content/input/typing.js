@@ -81,8 +81,7 @@ function startKeyGuard(call) {
       // A key that reached the target has done its work there, even if its text is kept from the next element.
       if (guard.verdict === "none" || event.type === "beforeinput") guard.verdict = "strayed";
       if (guard.verdict === "arrived") return;
-      event.preventDefault();
-      event.stopImmediatePropagation();
+      swallow(event);
     } else if (guard.verdict === "none") {
       guard.verdict = "arrived";
       noteArrival(call);
@@ -166,11 +165,12 @@ operations.prepareKeys = async ({ target, text, clear, trusted }, call) => {
  */
 function afterKey(stroke, { last, expectsText }) {
   const { pinned, edited, valueBefore } = currentTyping;
+  if (expectsText && !edited && isTextField(pinned) && pinned.value === valueBefore) {
+    throw new Failure("value_rejected", `${describe(pinned)} took none of the text. Check what it accepts.`);
+  }
   if (!last) {
     checkPinnedFocus();
     beginEdit(focusedElement());
-  } else if (expectsText && !edited && isTextField(pinned) && pinned.value === valueBefore) {
-    throw new Failure("value_rejected", `${describe(pinned)} took none of the text. Check what it accepts.`);
   }
   return { refocus: !pinned && (stroke.key === "Tab" || isFrameElement(focusedElement())) };
 }

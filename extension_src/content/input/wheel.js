@@ -8,7 +8,9 @@ const WHEEL_SETTLE_MS = 500;
 
 /** @typedef {{direction: ScrollDirection, pixels: number | null, pages: number, to: "top" | "bottom" | "element" | null}} Motion */
 
-/** @type {{box: Element, direction: ScrollDirection, from: number, reach: number, wheel?: Event, listening: AbortController} | undefined} */
+/** @type {WeakSet<Element>} Targets that a turn has scrolled along. Fetching one back into view would undo that turn. */
+const scrolledAlong = new WeakSet();
+/** @type {{element: Element, box: Element, direction: ScrollDirection, from: number, reach: number, wheel?: Event, listening: AbortController} | undefined} */
 let trustedScroll;
 
 /**
@@ -64,7 +66,8 @@ operations.scroll = async ({ target, motion, trusted }, call) => {
   const { direction, to } = /** @type {Motion} */ (motion);
   await untilCaretScrolled(call.limit(LATE_FRAME_MS));
   const page = target.page ? mainScroller(direction) : undefined;
-  const aimed = page ? undefined : await actionable(target, { enabled: false }, call);
+  const leaveInPlace = (/** @type {Element} */ one) => !to && scrolledAlong.has(one);
+  const aimed = page ? undefined : await actionable(target, { enabled: false, leaveInPlace }, call);
   const element = page ?? /** @type {Element} */ (aimed?.element);
   if (isFrameElement(element) && to !== "element") throw new Descend(element, { page: true });
   beginAction(call);
@@ -74,7 +77,9 @@ operations.scroll = async ({ target, motion, trusted }, call) => {
     return { line: jumpTo(element, box, motion) };
   }
 
-  const point = target.x === undefined ? wheelPoint(element, box, direction) : aimed?.point;
+  const over = (/** @type {Element} */ one) => wheelPoint(one, box, direction);
+  const point =
+    target.x === undefined ? (over(element) ?? (leaveInPlace(element) ? over(box) : undefined)) : aimed?.point;
   const pixels =
     motion.pixels ?? Math.round(motion.pages * (isVertical(direction) ? box.clientHeight : box.clientWidth));
   const deltas = wheelDeltas(direction, pixels);
@@ -85,7 +90,7 @@ operations.scroll = async ({ target, motion, trusted }, call) => {
   if (trusted && point && (room >= 1 || box === pageScroller())) {
     trustedScroll?.listening.abort();
     /** @type {NonNullable<typeof trustedScroll>} */
-    const scroll = { box, direction, from, reach: Math.min(pixels, room), listening: new AbortController() };
+    const scroll = { element, box, direction, from, reach: Math.min(pixels, room), listening: new AbortController() };
     trustedScroll = scroll;
     /** @param {Event} event */
     const notice = (event) => {
@@ -100,9 +105,15 @@ operations.scroll = async ({ target, motion, trusted }, call) => {
   const under = (point && deepElementFromPoint(point.x, point.y)) ?? element;
   const taken = !under.dispatchEvent(new WheelEvent("wheel", { ...mouseInit(point ?? { x: 0, y: 0 }), ...deltas }));
   if (!taken) scrollAlong(box, direction, pixels);
-  await afterPageFrame();
-  return { line: scrollReport(box, direction, { from, taken }) };
+  return { line: await afterTurn({ element, box, direction, from }, taken) };
 };
+
+/** @param {{element: Element, box: Element, direction: ScrollDirection, from: number}} turn @param {boolean} [taken] */
+async function afterTurn({ element, box, direction, from }, taken) {
+  await afterPageFrame();
+  if (element !== box && scrollExtent(box, direction).position !== from) scrolledAlong.add(element);
+  return scrollReport(box, direction, { from, taken });
+}
 
 operations.confirmScroll = async () => {
   const scroll = /** @type {NonNullable<typeof trustedScroll>} */ (trustedScroll);
@@ -117,8 +128,7 @@ operations.confirmScroll = async () => {
   scroll.listening.abort();
   if (!scroll.wheel && !moved())
     throw new Failure("timeout", "the wheel did not reach the page. Try again, or with inputMode dom.");
-  await afterPageFrame();
-  return scrollReport(box, direction, { from, taken: scroll.wheel?.defaultPrevented });
+  return afterTurn(scroll, scroll.wheel?.defaultPrevented);
 };
 
 /** Virtual lists draw their rows in the animation frame after a scroll. */

@@ -95,12 +95,15 @@ function isNamedByItsText(element, tag) {
   return plain && (tag === "a" || !labelsOf(element).length);
 }
 
+/** Whether it is a control that its content names. @param {Element} element */
+function isNamedByContent(element) {
+  const role = roleOf(element);
+  return CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role);
+}
+
 /** What a person means by a text: the control that it is in or labels, else its own element. @param {Element} holder */
 function meantByText(holder) {
-  const owner = flatClosest(holder, (element) => {
-    const role = roleOf(element);
-    return element instanceof HTMLLabelElement || (CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role));
-  });
+  const owner = flatClosest(holder, (element) => element instanceof HTMLLabelElement || isNamedByContent(element));
   return (owner instanceof HTMLLabelElement ? owner.control : owner) ?? holder;
 }
 
@@ -141,9 +144,9 @@ function findByName(name, wantedRole) {
     const whole = hasRole(roleOf(target)) ? target : flatClosest(holder, (element) => roleOf(element) === role);
     if (!whole) continue;
     // Part of a control's text is only part of its name.
-    const around = target !== holder && flatContains(target, holder) ? target : holder;
-    consider(whole, safeDom.text(around));
-    if (around === holder) for (const text of childNodesOf(holder).filter(isTextNode)) consider(whole, text.data);
+    const inControl = flatContains(target, holder) && (target !== holder || isNamedByContent(target));
+    consider(whole, safeDom.text(inControl ? target : holder));
+    if (!inControl) for (const text of childNodesOf(holder).filter(isTextNode)) consider(whole, text.data);
   }
   return bestMatches(grades, elements);
 }

@@ -1,0 +1,70 @@
+"""The end of `fill_form`: what is checked before a form is sent, and how it is sent."""
+
+import pytest
+
+from tests.support.waiting import wait_until
+
+
+def fields(**values):
+    return [{"selector": f"#{name}", "value": value} for name, value in values.items()]
+
+
+def form(controls, button="<button>Go</button>"):
+    return f'<form onsubmit="sent++; return false">{controls}{button}</form><script>sent = 0</script>'
+
+
+@pytest.mark.parametrize(
+    ("controls", "first", "undone"),
+    [
+        ("<input id=a onblur=\"value = ''\"><input id=b>", "France", 1),
+        ("<input id=a><input id=b onblur=\"value = ''\">", "France", 2),
+        ("<input id=a value=old><input id=b oninput=\"a.value = 'old'\">", "France", 1),
+        ('<select id=a><option>-<option>France</select><input id=b oninput="a.selectedIndex = 0">', "France", 1),
+        ('<input id=a type=checkbox><input id=b oninput="a.checked = false">', True, 1),
+    ],
+)
+def test_a_field_that_the_page_undid_stops_the_form(agent, site, controls, first, undone):
+    agent.open(site.page(form(controls)))
+    error = agent.fails("fill_form", fields=fields(a=first, b="Ada"), submit=True)
+    assert error.startswith("value_rejected: 1 of 2 fields failed, so the form was not submitted")
+    assert f"field {undone}: value_rejected" in error
+    assert agent.evaluate("sent") == 0
+
+
+@pytest.mark.parametrize("on_blur", ["tag.textContent = value; value = ''", "value = value.toUpperCase()"])
+def test_a_field_that_the_page_only_redrew_does_not(agent, site, on_blur):
+    agent.open(site.page(form(f'<div><span id=tag></span><input id=a onblur="{on_blur}"></div><input id=b>')))
+    agent.call("fill_form", fields=fields(a="ada@example.com", b="Hello"), submit=True)
+    assert agent.evaluate("sent") == 1
+
+
+def test_a_button_that_leaving_the_last_field_enables(agent, site):
+    agent.open(site.page(form('<input id=a onblur="go.disabled = false">', "<button id=go disabled>Go</button>")))
+    agent.call("fill_form", fields=fields(a="Ada"), submit=True)
+    assert agent.evaluate("sent") == 1
+
+
+@pytest.mark.parametrize("button", ["", "<button hidden>Go</button>"])
+@pytest.mark.parametrize("other", ["", "<input>"])
+def test_a_form_without_a_button_to_be_seen_is_sent_once(agent, site, other, button):
+    agent.open(site.page(form(f"<input id=a>{other}", button)))
+    agent.call("fill_form", fields=fields(a="Ada"), submit=True)
+    assert agent.evaluate("sent") == 1
+
+
+def test_a_hidden_button_that_is_disabled_stops_the_form(agent, site):
+    agent.open(site.page(form("<input id=a>", "<button hidden disabled>Go</button>")))
+    assert agent.fails("fill_form", fields=fields(a="Ada"), submit=True).startswith("disabled:")
+    assert agent.evaluate("sent") == 0
+
+
+def test_a_form_that_only_its_own_script_sends_is_left_to_it(agent, site):
+    controls = "<input id=a name=u><input id=b name=p type=password><button type=button>Log in</button></form>"
+    site.route("/login", "Welcome")
+    agent.open(site.page(f"<form>{controls}", path="/form"))
+    error = agent.fails("fill_form", fields=fields(a="ada", b="hunter2"), submit=True)
+    assert error.startswith("not_found: the form has no submit button")
+    agent.call("navigate", url=site.page(f"<form method=post action=/login>{controls}"))
+    agent.call("fill_form", fields=fields(a="ada", b="hunter2"), submit=True)
+    assert [request.form for request in wait_until(lambda: site.seen("/login"))] == [{"u": "ada", "p": "hunter2"}]
+    assert [request.query for request in site.seen("/form")] == [{}]
