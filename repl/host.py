@@ -43,7 +43,7 @@ class Scripts:
     async def execute(
         self, code: str, language: Language, output: Output, timeout_ms: float | None = None, path: Path | None = None
     ) -> "Failure | None":
-        """Like `run`, with output delivered as it comes. Imports are resolved from `path`."""
+        """Like `run`, with output delivered as it comes. The code of a `path` is its kernel's last cell."""
         if len(code) > MAX_CODE_CHARS:
             raise BridgeError("too_large", f"the code is over {MAX_CODE_CHARS} characters. Read data from a file.")
         turn, queued_at = self._turns[language], time.monotonic()
@@ -80,11 +80,7 @@ class Scripts:
 
     async def close(self) -> None:
         kernels, self._kernels = list(self._kernels.values()), {}
-        for kernel in kernels:
-            kernel.stop()
-            kernel.process.end("was reset")
-        if kernels:
-            await asyncio.wait([kernel.process.ended for kernel in kernels])
+        await asyncio.gather(*(kernel.close() for kernel in kernels))
 
     async def _kernel(self, language: Language, output: Output) -> "Kernel":
         # Imported here so that a client that runs no script never pays for the parser.

@@ -17,6 +17,7 @@ from repl.rewrite import rewrite
 
 MAX_ERROR_CHARS = 4000
 MAX_CALLS_AT_ONCE = 16
+QUIT_SECONDS = 1
 _HEADLINES = ("timeout: ", "script_error: ")
 _KEPT = "Variables are kept."
 _LOST = "Variables were lost; tabs remain."
@@ -90,6 +91,8 @@ class Kernel:
         if cell.requests and done.done() and not done.result().get("error"):
             output.write("note: a wait was not awaited, and ended with the cell.\n")
         cell.stop_requests()
+        if path:
+            await self.process.quit(None)
         self._cell = None
         if not done.done():
             return self._failure(cell, f"script_error: the kernel {self.process.ended.result()}.")
@@ -106,6 +109,15 @@ class Kernel:
         if self._cell and not self._cell.stopped:
             self._cell.stop_requests()
             self.process.send({"type": "stop", "cell": self._cell.number})
+
+    async def close(self) -> None:
+        try:
+            if self._cell is None and self.process.connected.is_set():
+                await self.process.quit(QUIT_SECONDS)
+        finally:
+            self.stop()
+            self.process.end("was reset")
+        await asyncio.wait([self.process.ended])
 
     async def settle(self) -> None:
         """Ends the running cell: asks, then interrupts, then kills."""
@@ -141,7 +153,7 @@ class Kernel:
             if 0 < number <= len(cell.lines):
                 lines.append(f"at line {number}: {cell.lines[number - 1].strip()[:200]}")
         self.loss_reported = not self.process.alive
-        exit_code = error.get("exitCode", self.process.exit_code)
+        exit_code = error.get("exitCode") if error else self.process.exit_code
         return Failure("\n".join(lines), _KEPT if self.process.alive else _LOST, exit_code)
 
     def _receive(self, message: Message) -> None:

@@ -3,7 +3,7 @@
 Scripts may write to any standard descriptor, so messages have their own loopback connection. The kernel reads
 `{port, key}` from stdin, connects, and sends the key as its first line. Then each line is one JSON message:
 
-    to the kernel     run {cell, ...}   stop {cell}   answer {id, value | error}   complete {path}
+    to the kernel     run {cell, ...}   stop {cell}   answer {id, value | error}   complete {path}   quit
     from the kernel   text {text}   image {data}   request {cell, id, ...}   done {cell, error, unsent}
                       completions {names}
 """
@@ -77,6 +77,8 @@ class KernelProcess:
         self._pid: int | None = None
         self._writer: asyncio.StreamWriter | None = None
         self._unsent: list[Message] = []
+        self._heard = 0
+        self._hung_up = asyncio.Event()
         self._cause: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self.ended: asyncio.Task[str] = asyncio.create_task(self._live(command))
         """Its result completes "The kernel ..."."""
@@ -96,6 +98,11 @@ class KernelProcess:
         if sys.platform != "win32" and self._pid and self.connected.is_set() and self.alive:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self._pid, signal.SIGINT)
+
+    async def quit(self, seconds: float | None) -> None:
+        """Lets it exit as a program does, which flushes its files and runs its exit handlers."""
+        self.send({"type": "quit"})
+        await asyncio.wait([self.ended], timeout=seconds)
 
     def end(self, cause: str) -> None:
         if self.alive:
@@ -140,9 +147,12 @@ class KernelProcess:
 
     async def _watch_exit(self, kernel: asyncio.SubprocessTransport, pipes: _Pipes) -> None:
         await pipes.exited.wait()
-        if self._writer:  # Its last words may still be on their way.
-            with contextlib.suppress(OSError):
-                await asyncio.wait_for(self._writer.wait_closed(), 0.5)
+        # Its last words may still be on their way, and a script's own child may hold the channel open for good.
+        heard = None
+        while self._writer and not self._hung_up.is_set() and heard != self._heard:
+            heard = self._heard
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._hung_up.wait(), 0.5)
         if self.alive:
             code = kernel.get_returncode() or 0
             self.exit_code = code if code >= 0 else None
@@ -177,10 +187,13 @@ class KernelProcess:
             try:
                 while True:
                     self._on_message(json.loads(await reader.readuntil()))
+                    self._heard += 1
             except asyncio.LimitOverrunError:
                 self.end(f"sent more than {MAX_MESSAGE_MB} MB at once")
             except (ValueError, KeyError, RecursionError):
                 self.end("sent a broken message")
+            finally:
+                self._hung_up.set()
 
 
 def _version_of(node: str) -> str:

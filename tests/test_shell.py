@@ -63,6 +63,9 @@ def test_run_takes_a_file_as_an_editor_saves_it(home, tmp_path, suffix, code):
         ("fine.js", b"1", 0, ""),
         ("exits.js", b"process.exit(3)", 3, "code 3"),
         ("exits.py", b"import sys; sys.exit()", 0, ""),
+        ("sets.js", b"Promise.reject().catch(() => { process.exitCode = 4 })", 4, "code 4"),
+        ("late.js", b"void setTimeout(() => cua.call('nope'), 50)", 1, "there is no tool"),
+        ("lost.py", b"import asyncio\nasyncio.create_task(cua.call('nope'))\npass", 1, "there is no tool"),
         ("notes.txt", b"1", 1, ".js or .py"),
         ("latin.py", b"'\xe9'", 1, "UTF-8"),
         ("missing.py", None, 1, "missing.py"),
@@ -75,6 +78,44 @@ def test_run_exit_codes(home, tmp_path, name, content, code, complaint):
     assert result.returncode == code
     assert complaint in result.stderr if complaint else result.stderr == ""
     assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code"),
+    [
+        (".js", "const file = require('fs').createWriteStream(PATH); file.end('all'); console.log('bye')"),
+        (
+            ".js",
+            "void setTimeout(async () => { await cua.call('api'); require('fs').writeFileSync(PATH, 'all') }, 50)\n"
+            "void process.on('exit', () => console.log('bye'))",
+        ),
+        (".py", "import atexit\nfile = open(PATH, 'w')\nfile.write('all')\natexit.register(print, 'bye')\npass"),
+        (".py", "import sys\nfile = open(PATH, 'w')\nfile.write('all')\nprint('bye')\nsys.exit()"),
+    ],
+)
+def test_a_file_ends_as_a_program_does(home, tmp_path, suffix, code):
+    written, file = tmp_path / "written", tmp_path / f"script{suffix}"
+    file.write_text(code.replace("PATH", repr(str(written))))
+    result = home.run("run", file)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "bye\n", "")
+    assert written.read_text() == "all"
+
+
+@pytest.mark.parametrize("ending", ["", "process.exit(0)"])
+def test_a_flood_of_output_is_whole_or_an_error(home, tmp_path, ending):
+    file = tmp_path / "flood.js"
+    file.write_text(f"for (let row = 0; row < 3000; row++) console.log('x'.repeat(9999)); {ending}")
+    result = home.run("run", file)
+    whole = result.stdout == ("x" * 9999 + "\n") * 3000
+    assert (result.returncode == 0) == whole
+    assert whole or (ending and "cut off" in result.stdout)
+
+
+def test_a_reset_flushes_the_files_that_cells_left_open(home, tmp_path, cleanup):
+    agent, written = cleanup.enter_context(closing(Agent(home))), tmp_path / "written"
+    agent.call("run", code=f"file = open({str(written)!r}, 'w'); file.write('all')", language="python")
+    agent.call("reset")
+    assert written.read_text() == "all"
 
 
 def test_the_setting_switches_scripts_off(home, tmp_path, cleanup):

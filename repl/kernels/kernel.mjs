@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { Buffer } from "node:buffer";
 import { Console } from "node:console";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeSync } from "node:fs";
 import { createRequire } from "node:module";
 import { connect } from "node:net";
 import { resolve } from "node:path";
@@ -35,11 +35,23 @@ let latest;
 /** @type {Map<number, (answer: any) => void>} */
 const awaited = new Map();
 let requestCount = 0;
+/** A file's last line has run, so the kernel ends as Node would: once nothing is left to do. */
+let runningOut = false;
 
 const { port, key } = JSON.parse(readFileSync(0, "utf8"));
 const channel = connect({ port, host: "127.0.0.1", noDelay: true });
 channel.write(`${key}\n`);
 channel.on("close", () => process.exit());
+process.on("exit", () => {
+  if (!channel.writableLength || channel.destroyed) return;
+  writeSync(2, "\nprocess.exit() cut off the last of the output. Set process.exitCode instead.\n");
+  process.exitCode ||= 1;
+});
+
+function holdWhileAwaiting() {
+  if (runningOut && !awaited.size) channel.unref();
+  else channel.ref();
+}
 
 /** @param {object} message */
 function send(message) {
@@ -82,6 +94,7 @@ function request(reference) {
   const site = new Error(); // Made now, while the cell's line is on the stack.
   send({ type: "request", cell: cell?.number ?? 0, id, ...reference });
   const answered = new Promise((settle) => awaited.set(id, settle));
+  holdWhileAwaiting();
   cell?.requests.set(answered, { site, waits: /^waitFor/.test(reference.chain.at(-1)?.[0] ?? "") });
   return answered.then((answer) => {
     cell?.requests.delete(answered);
@@ -105,6 +118,7 @@ function linesIn(cell, error) {
 /** @param {Cell} cell @param {{message: string, lines: number[]}} [error] */
 function finish(cell, error) {
   if (!cell.ended) send({ type: "done", cell: cell.number, unsent: cell.unsent, error });
+  channel.ref();
   cell.ended = true;
 }
 
@@ -151,7 +165,9 @@ async function run(cell, { names, functions, body, original, path }) {
     const value = await rest.runInThisContext({ breakOnSigint: true, displayErrors: false });
     await finishActions(cell);
     if (value !== undefined && !cell.shown.has(value)) print(value);
-    finish(cell);
+    runningOut = Boolean(path);
+    if (runningOut) holdWhileAwaiting();
+    else finish(cell);
   } catch (error) {
     fail(cell, error);
   }
@@ -195,6 +211,10 @@ const handlers = {
   answer(message) {
     awaited.get(message.id)?.(message);
     awaited.delete(message.id);
+    holdWhileAwaiting();
+  },
+  quit() {
+    process.exit();
   },
   complete({ path }) {
     send({ type: "completions", names: namesAt(path) });

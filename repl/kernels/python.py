@@ -37,6 +37,9 @@ class Cell:
     """Characters that may still be sent."""
     unsent: int = 0
     actions: set[asyncio.Future[Message]] = field(default_factory=set)
+    callers: set[int] = field(default_factory=set)
+    """The ids of the tasks that called tools. A reference would keep asyncio from telling of a lost error."""
+    lost_error: BaseException | None = None
 
     @property
     def filename(self) -> str:
@@ -60,6 +63,7 @@ class Kernel:
         self._channel = channel
         self._sending = threading.Lock()
         self._loop = asyncio.new_event_loop()
+        self._quit: asyncio.Future[None] = self._loop.create_future()
         self._latest = Cell(0, 0)
         self._cells: ContextVar[Cell] = ContextVar("cell")  # Tells which cell a late action belongs to.
         self._running: asyncio.Task[None] | None = None
@@ -75,10 +79,19 @@ class Kernel:
         sys.stdout = sys.stderr = Printer(self)
         signal.signal(signal.SIGINT, self._interrupt)
         threading.Thread(target=self._read, daemon=True).start()
-        while True:
+        self._loop.set_exception_handler(self._note_lost_error)
+        while not self._quit.done():
             # asyncio lets these two out of a script's own task.
             with contextlib.suppress(KeyboardInterrupt, SystemExit):
-                self._loop.run_forever()
+                self._loop.run_until_complete(self._quit)
+        self._loop.set_exception_handler(lambda _loop, _context: None)
+
+    def _note_lost_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        """A task that acted has failed and nobody will await it, so its cell must not pass for done."""
+        if self._running and not self._running.done() and id(context.get("future")) in self._latest.callers:
+            self._latest.lost_error = self._latest.lost_error or context["exception"]
+        else:
+            loop.default_exception_handler(context)
 
     def write(self, text: str) -> None:
         cell = self._cells.get(self._latest)
@@ -111,6 +124,8 @@ class Kernel:
                 self._running = self._loop.create_task(self._run(self._latest, message["code"], message["path"]))
             case "stop" if self._running:
                 self._running.cancel()
+            case "quit" if not self._quit.done():
+                self._quit.set_result(None)
             case "answer":
                 if not (answer := self._awaited.pop(message["id"])).done():
                     answer.set_result(message)
@@ -158,9 +173,12 @@ class Kernel:
         while cell.actions:
             await asyncio.wait(cell.actions)
             await asyncio.sleep(0)
+        if cell.lost_error:
+            raise cell.lost_error
 
     async def _call(self, tool: str, args: dict[str, Any]) -> Reply:
         cell = self._cells.get(self._latest)
+        cell.callers.add(id(asyncio.current_task()))
         request_id = next(self._request_ids)
         self._send({"type": "request", "cell": cell.number, "id": request_id, "tool": tool, "args": args})
         pending = self._awaited[request_id] = self._loop.create_future()
