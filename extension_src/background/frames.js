@@ -134,7 +134,8 @@ export async function parentsOf(tab) {
 
 /** @param {Tab} tab @param {number} frameId @returns {Promise<FrameLink>} */
 async function connect(tab, frameId) {
-  const frame = await api.webNavigation.getFrame({ tabId: tab.id, frameId }).catch(ignore);
+  const describeFrame = () => api.webNavigation.getFrame({ tabId: tab.id, frameId }).catch(ignore);
+  const frame = await describeFrame();
   if (!frame && frameId !== 0) {
     throw new Failure("not_found", `the tab has no frame ${frameId}. List them with \`tabs\`, action frames.`);
   }
@@ -148,7 +149,8 @@ async function connect(tab, frameId) {
   while (!tab.links.has(frameId) && Date.now() < limit) await tab.nextChange(limit - Date.now());
   const link = tab.links.get(frameId);
   if (link) return link;
-  if (tab.navigations.get(frameId) !== navigation || navigation?.state !== state || state === "pending") {
+  const isReplaced = (await describeFrame())?.documentId !== frame?.documentId;
+  if (isReplaced || tab.navigations.get(frameId) !== navigation || navigation?.state !== state || state === "pending") {
     await tab.nextChange(50);
     throw leftPage();
   }

@@ -8,6 +8,7 @@ import { checkDestination } from "../rules.js";
 
 // A browser says nothing when there is nowhere to go, so a start that does not come is the only sign.
 const START_MS = 2000;
+const COMMIT_MS = 1000;
 
 /** @typedef {import("../call.js").TabCall} TabCall */
 
@@ -38,6 +39,9 @@ async function navigate(call, { url, action, waitUntil }) {
   const { tab } = call;
   const href = url === undefined ? undefined : checkDestination(url);
   if (action === "stop") return stop(call);
+  // A navigation that has its answer can no longer be replaced, and its commit would pass for that of this one.
+  const isLanding = () => tab.navigations.get(0)?.state === "pending" && tab.navigations.get(0)?.status;
+  await call.until(() => !isLanding(), COMMIT_MS);
   if (href === "about:blank" && tab.url === href) return false;
   const urlBefore = tab.url;
   tab.navigations.delete(0);
