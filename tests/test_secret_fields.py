@@ -68,3 +68,13 @@ def test_a_code_in_separate_boxes_is_secret_and_ordinary_fields_are_not(agent, s
         '"Fast"',
         '"N1"',
     ]
+
+
+def test_a_password_that_a_form_puts_into_the_address_is_not_shown(agent, site):
+    site.route("/in", "Welcome")
+    agent.open(site.page("<form action=/in><input name=u><input name=p type=password><button>Log in</button></form>"))
+    values = [{"selector": "[name=u]", "value": "ada"}, {"selector": "[name=p]", "value": "hunter 2&3"}]
+    seen = agent.call("fill_form", fields=values, submit=True) + agent.call("snapshot")
+    assert site.seen("/in")[0].query == {"u": "ada", "p": "hunter 2&3"}
+    assert "/in?u=ada&p=[redacted]" in seen
+    assert "hunter" not in seen

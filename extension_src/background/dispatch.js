@@ -3,6 +3,8 @@
 import { api } from "../platform/api.js";
 import { admit } from "./access.js";
 import { Call } from "./call.js";
+import { captureOf } from "./capture/logs.js";
+import { redactAddresses } from "./capture/redaction.js";
 import { Failure, ignore, messageOf, quote } from "./failure.js";
 import { checkRules, isConcealed } from "./rules.js";
 
@@ -48,7 +50,7 @@ export async function receive(message, send) {
     });
   } catch (error) {
     const { code, message: text } = await explain(error, call);
-    answer.error = { code, message: text };
+    answer.error = { code, message: withoutSecrets(text, call) };
   }
   clearTimeout(timer);
   if (running.get(message.id) === call) running.delete(message.id);
@@ -58,11 +60,19 @@ export async function receive(message, send) {
     answer.admitted = !tab.closed;
     if (!message.bare) {
       if (!call.sawPage && !tab.closed) await api.tabs.get(tab.id).then((info) => tab.see(info), ignore);
-      answer.tab = isConcealed(tab.url) ? { title: "", url: "" } : { title: tab.title, url: tab.url };
-      answer.notices = tab.notices.splice(0);
+      const shown = (/** @type {string} */ text) => (isConcealed(tab.url) ? "" : withoutSecrets(text, call));
+      answer.tab = { title: shown(tab.title), url: shown(tab.url) };
+      answer.notices = tab.notices
+        .splice(0)
+        .map((one) => (one.url ? { ...one, url: withoutSecrets(one.url, call) } : one));
     }
   }
   send(answer);
+}
+
+/** @param {string} text @param {Call} call */
+function withoutSecrets(text, { tab }) {
+  return redactAddresses(text, tab ? captureOf(tab).secrets.values() : []);
 }
 
 /** @param {any} message @param {Call} call */

@@ -38,6 +38,18 @@ export function redactor(secrets) {
   return (text) => BY_NAME.reduce((rest, [pattern, mask]) => rest.replace(pattern, mask), text.replace(entered, MASK));
 }
 
+/**
+ * A form that is sent by GET puts its password into the address. Tokens stay, as a link is of no use without them.
+ * @param {string} text Holds addresses. @param {Iterable<string>} secrets
+ */
+export function redactAddresses(text, secrets) {
+  if (!text.includes("?")) return text;
+  const entered = [...secrets].filter((value) => value.length >= 3).flatMap(spellings);
+  return text.replace(/([?&][^?&=\s]*=)([^&#\s"]+)/g, (pair, name, value) =>
+    /passw(or)?d=$/i.test(name) || entered.includes(value) ? name + MASK : pair,
+  );
+}
+
 /** @param {[string, string][]} headers @param {(text: string) => string} redact */
 export function redactHeaders(headers, redact) {
   return headers.map(([name, value]) => [
