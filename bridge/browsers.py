@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 
 from bridge.browser import Browser
 from bridge.errors import BridgeError
+from bridge.families import Family
 from bridge.reply import to_json
 from bridge.settings import load_settings
 
@@ -47,13 +48,13 @@ class Browsers:
     def refusals(self) -> list[str]:
         return [reason for reason, at in self._refusals.items() if time.monotonic() - at < REFUSAL_SECONDS]
 
-    async def all(self) -> list[Browser]:
+    async def all(self, auto_launch: Family | None = None) -> list[Browser]:
         """Every profile, once those that are about to reconnect have had their time."""
         await self.wait(lambda: bool(self.connected), self._started + RECONNECT_SECONDS)
         await self.wait(self._awaits_none, max(self._awaited.values(), default=0))
         await self.wait(lambda: False, self._started + ROLL_CALL_SECONDS)
         # Read afresh, so that the setting needs no restart of the bridge.
-        if not self.connected and (family := load_settings().auto_launch):
+        if not self.connected and (family := auto_launch or load_settings().auto_launch):
             from bridge import managed
 
             await self._launched(await managed.launch(family))

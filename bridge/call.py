@@ -26,7 +26,7 @@ MARGIN_SECONDS = 0.2
 class Call:
     def __init__(self, hub: Hub, session: Session, tool: Tool, args: Args, default_timeout_ms: int) -> None:
         self.hub, self.session, self.tool, self.args = hub, session, tool, args
-        self._explicit_timeout: int | None = getattr(args, "timeout_ms", None)
+        self._explicit_timeout = args.timeout_ms
         limits = [limit for limit in (self._explicit_timeout, args.deadline_ms) if limit is not None]
         self.timeout_ms = min(limits, default=default_timeout_ms)
         margin = min(MARGIN_SECONDS, self.timeout_ms / 10_000)
@@ -52,7 +52,12 @@ class Call:
             return await browsers.named(wanted)
         known = [profile_id for profile_id, place in session.places.items() if tab_id in place.tabs]
         profile_id = known[0] if len(known) == 1 else session.browser
-        return await (browsers.named(None) if profile_id is None else browsers.by_id(profile_id))
+        browser = await (browsers.named(None) if profile_id is None else browsers.by_id(profile_id))
+        # `tabs` lists the current profile, where the same number may be another tab.
+        current = browsers.connected.get(session.browser or "", browser)
+        if current is not browser and "error" not in await self.request(current, "checkAccess", {"tabId": tab_id}):
+            raise BridgeError("ambiguous_browser", f"{browser} and {current} both have a tab {tab_id}. Pass `browser`.")
+        return browser
 
     async def request(
         self, browser: Browser, command: str, args: dict[str, Any], timeout: float | None = None, **envelope: Any

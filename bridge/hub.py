@@ -57,6 +57,8 @@ class Hub:
         session.calls.add(deadline)
         try:
             async with deadline:
+                if session.auto_launch and session.browser is None:
+                    await self.browsers.all(session.auto_launch)
                 return await call.tool.handler(call, call.args)
         except TimeoutError:
             if deadline in session.calls:

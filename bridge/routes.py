@@ -16,6 +16,7 @@ from starlette.types import ASGIApp
 
 from bridge import limits
 from bridge.errors import BridgeError
+from bridge.families import FAMILIES
 from bridge.guard import Guard
 from bridge.handshake import Doorway
 from bridge.hub import Hub
@@ -43,6 +44,7 @@ def create_app(hub: Hub, stop: Callable[[], None]) -> ASGIApp:
         session.label = request.query_params.get("label", session.label)[:80]
         if close := request.query_params.get("close"):
             session.close_on_exit = close == "true"
+        session.auto_launch = next((one for one in FAMILIES if one == request.query_params.get("launch")), None)
         return session
 
     async def call_tool(request: Request) -> Response:

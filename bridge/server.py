@@ -11,6 +11,7 @@ from bridge import limits
 from bridge.errors import BridgeError
 from bridge.home import local_dir, make_private_dir
 from bridge.hub import Hub
+from bridge.pidfile import record_bridge
 from bridge.routes import create_app
 from bridge.settings import Settings, port_taken
 from bridge.version import VERSION
@@ -23,6 +24,7 @@ def run(settings: Settings) -> None:
     """Serve until stopped. Holding the port is what makes this bridge the only one."""
     listener = _listen(settings.port)
     _start_log(settings)
+    record_bridge()
     logging.getLogger("bridge").info("version %s listens on 127.0.0.1:%d", VERSION, settings.port)
 
     def stop() -> None:

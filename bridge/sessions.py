@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, InstanceOf, ValidationError
 
 from bridge import limits
 from bridge.errors import BridgeError
+from bridge.families import Family
 from bridge.home import write_private
 
 IDLE_SECONDS = 60 * 60
@@ -42,6 +43,7 @@ class Session(BaseModel):
     close_on_exit: bool = False
 
     seen_at: float = Field(default_factory=time.monotonic, exclude=True)
+    auto_launch: Family | None = Field(None, exclude=True)
     presences: int = Field(0, exclude=True)
     # The deadline of each call that is running or queued.
     calls: set[InstanceOf[asyncio.Timeout]] = Field(set(), exclude=True)

@@ -19,7 +19,7 @@ CONFIG_VERSION = 1
 DEFAULT_PORT = 18925
 ENV_PREFIX = "BROWSER_BRIDGE_"
 # These belong to one client's session, so a bridge that the client starts must not inherit them.
-SESSION_SETTINGS = ("timeout_ms", "tools", "close_on_exit", "node", "scripts", "file_roots")
+SESSION_SETTINGS = ("timeout_ms", "tools", "close_on_exit", "node", "scripts", "file_roots", "auto_launch")
 
 ToolSet = Literal["full", "compact", "script"]
 Config = dict[str, Any]
@@ -82,8 +82,8 @@ def rotate_token() -> Settings:
 def port_taken(port: int, holder: str) -> BridgeError:
     return BridgeError(
         "disconnected",
-        f'port {port} is taken by {holder}. Stop it, or change "port" in {config_path()} (or {ENV_PREFIX}PORT), '
-        "run `browser-bridge setup` and reload the extension.",
+        f'port {port} is taken by {holder}. Stop it (a bridge with `browser-bridge stop`), or change "port" in '
+        f"{config_path()} (or {ENV_PREFIX}PORT), run `browser-bridge setup` and reload the extension.",
     )
 
 

@@ -32,7 +32,8 @@ class Client:
 
     def __init__(self, settings: Settings, session: str | None = None, label: str = "") -> None:
         self.settings = settings
-        self._about = urlencode({"label": label, "close": json.dumps(settings.close_on_exit)}, errors="replace")
+        about = {"label": label, "close": json.dumps(settings.close_on_exit), "launch": settings.auto_launch or ""}
+        self._about = urlencode(about, errors="replace")
         self._named = session is not None
         self._headers = {
             "browser-session": quote(session, errors="replace") if session is not None else secrets.token_hex(16),

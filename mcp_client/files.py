@@ -24,11 +24,18 @@ if TYPE_CHECKING:
     from mcp_client.client import Client
 
 
+# Hosts let reading tools run unasked, so these replace only a file of their own kind.
+_SUFFIXES = {"screenshot": (".png", ".jpg", ".jpeg"), "pdf": (".pdf",), "performance": (".json",)}
+
+
 @contextmanager
-def _writing(path: Path) -> Iterator[IO[bytes]]:
+def _writing(path: Path, tool: str) -> Iterator[IO[bytes]]:
     """The file appears whole or not at all. It is opened first, so that a bad path costs no recording."""
     if path.exists() and not path.is_file():
         raise BridgeError("invalid_argument", f"{to_json(str(path))} is a folder or a device. Pass a file's path.")
+    if path.exists() and path.stat().st_size and path.suffix.lower() not in _SUFFIXES[tool]:
+        message = f"{to_json(str(path))} is another kind of file, and was not replaced. Choose another path."
+        raise BridgeError("invalid_argument", message)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".writing-", delete=False) as file:
@@ -60,7 +67,7 @@ async def _screenshot(client: Client, tool: str, arguments: dict[str, Any]) -> R
     find_tool(tool).parse(arguments)
     path = permitted_path(client.settings, str(arguments["path"]))
     image_format = arguments.get("format") or ("png" if path.suffix.lower() == ".png" else "jpeg")
-    with _writing(path) as file:
+    with _writing(path, tool) as file:
         reply = (await client.forward(tool, {**arguments, "path": None, "format": image_format})).or_raise()
         file.write(base64.b64decode(reply.content[-1]["data"]))
     return Reply.of_text(f"{reply.text}\n{_saved(path)}")
@@ -75,14 +82,14 @@ async def _recording(client: Client, tool: str, arguments: dict[str, Any]) -> Re
 
     transfer = Transfer(client, args)
     with ExitStack() as stack:
-        file = stack.enter_context(_writing(path)) if path else None
+        file = stack.enter_context(_writing(path, tool)) if path else None
         heading, stream = (
             part["text"] for part in (await transfer.send(tool, arguments | {"path": None})).or_raise().content
         )
         source = json.loads(stream)
         earlier = source.pop("saveTo", None) or _spare_path(client.settings, ".pdf" if tool == "pdf" else ".json")
         path = path or permitted_path(client.settings, earlier)
-        file = file or stack.enter_context(_writing(path))
+        file = file or stack.enter_context(_writing(path, tool))
         while True:
             piece = await transfer.step("read_stream", source)
             file.write(base64.b64decode(piece["data"]))

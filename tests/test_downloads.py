@@ -129,3 +129,15 @@ def test_a_session_sees_only_its_own(agent, new_agent, person, files):
     other = new_agent()
     assert "download" not in other.call("hover", tabId=agent.tab, name="Get")
     assert other.json("downloads") == []
+
+
+def test_a_tab_lists_its_own_downloads(agent, files, new_agent):
+    tabs = {}
+    for name in ("a", "b"):
+        files.route(f"/{name}", attachment(DATA, f"{name}.bin"))
+        agent.open(files.page(f"<a href=/{name}>Get</a>"))
+        agent.call("click", name="Get")
+        tabs[name] = agent.tab
+    for name, tab in tabs.items():
+        assert [row["url"] for row in agent.json("downloads", tabId=tab)] == [f"{files.origin}/{name}"]
+    assert new_agent().fails("downloads", tabId=agent.tab).startswith("tab_owned:")

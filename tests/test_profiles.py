@@ -3,6 +3,8 @@
 import json
 from contextlib import closing
 
+import pytest
+
 from bridge.extension_build import FIREFOX_ID
 from tests.support.browser import Browser
 from tests.support.sharing import COUNTER, HttpAgent, other_session, owners
@@ -74,3 +76,21 @@ def test_private_windows_stay_out_unless_allowed(family, home, display, site, cl
     session.call("click", tabId=tab, name="Add")
     person.set(allowPrivate=False)
     assert session.fails("snapshot", tabId=tab).startswith("no_tab:")
+
+
+@pytest.mark.only("firefox")
+def test_a_number_that_two_profiles_have_is_not_guessed(family, home, display, site, cleanup):
+    """Firefox counts each profile's tabs from 1."""
+    home.start_bridge()
+    first, second = (cleanup.enter_context(closing(Browser(family, home, display, name=n))).start() for n in "ab")
+    first.person.set(profileName="Home")
+    second.person.set(profileName="Work")
+    session = HttpAgent(home, "both")
+    wait_until(lambda: {one["name"] for one in session.json("list")} == {"Home", "Work"})
+    own = session.open(site.page("<p>Ours"), browser="Home")
+    assert second.person.open(site.page("<p>Theirs")) == own
+    session.open(site.origin, browser="Work")
+    assert session.fails("close", tabId=own).startswith("ambiguous_browser:")
+    assert [own in [tab["id"] for tab in one.person.tabs()] for one in (first, second)] == [True, True]
+    second.person.api("tabs.remove", own)
+    assert "Ours" in session.call("snapshot", tabId=own)

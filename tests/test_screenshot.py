@@ -92,3 +92,13 @@ def test_path_saves_it(agent, site, tmp_path):
         "opens no path" in agent.home.http("POST", "/v1/tools/browser_screenshot", json={"path": "x", "tabId": 1}).text
     )
     assert Image.open(io.BytesIO(agent.image("screenshot")[1])).format == "JPEG"
+
+
+def test_a_file_of_another_kind_is_not_replaced(agent, site, tmp_path):
+    agent.open(site.page("<p>Page"))
+    thesis, earlier = tmp_path / "thesis.txt", tmp_path / "earlier.PNG"
+    for path in (thesis, earlier):
+        path.write_text("kept")
+    assert agent.fails("screenshot", path=str(thesis)).startswith("invalid_argument:")
+    agent.call("screenshot", path=str(earlier))
+    assert (thesis.read_bytes(), earlier.read_bytes()[1:4]) == (b"kept", b"PNG")

@@ -222,7 +222,7 @@ def test_dialogs(script, site):
 
 
 def test_logs_uploads_and_downloads(script, site, tmp_path):
-    upload, saved = tmp_path / "up.txt", tmp_path / "saved.txt"
+    upload, saved = tmp_path / "up.txt", tmp_path / "new folder" / "saved.txt"
     upload.write_text("up")
     site.route("/export", Response("a,b", type="text/csv", headers={"Content-Disposition": "attachment"}))
     script.open(

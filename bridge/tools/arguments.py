@@ -34,6 +34,8 @@ class Model(BaseModel):
 
 
 class Args(Model):
+    # Every tool takes it; those that may wait list it.
+    timeout_ms: Milliseconds | None = Field(None, json_schema_extra=HIDDEN)
     # What is left of a script's time. Unlike `timeoutMs` it does not lengthen the wait for a target.
     deadline_ms: Milliseconds | None = Field(None, json_schema_extra=HIDDEN)
 

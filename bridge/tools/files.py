@@ -10,7 +10,7 @@ from bridge.errors import BridgeError
 from bridge.notices import TITLE_CHARS, shorten
 from bridge.reply import Reply, to_json
 from bridge.tab import Tab
-from bridge.tools.arguments import HIDDEN, ActionArgs, BrowserArgs, Model, TabArgs, TargetArgs
+from bridge.tools.arguments import HIDDEN, ActionArgs, BrowserArgs, Model, TabArgs, TabId, TargetArgs
 from bridge.tools.registry import page_tool, tool
 
 FILES = 1000
@@ -49,6 +49,7 @@ class ChooserArgs(TabArgs):
 
 
 class DownloadsArgs(BrowserArgs):
+    tab_id: TabId | None = Field(None, description="Only this tab's")
     wait: bool = Field(False, description="Until they have finished")
 
 
@@ -81,4 +82,5 @@ async def file_chooser(tab: Tab, args: ChooserArgs) -> Reply:
 
 @tool("downloads", "List this session's downloads, with their paths.", read_only=True, json=True)
 async def downloads(call: Call, args: DownloadsArgs) -> Reply:
-    return Reply.of_json(await call.send(await call.browser(args.browser), "downloads", {"wait": args.wait}))
+    browser = await call.browser(args.browser, args.tab_id)
+    return Reply.of_json(await call.send(browser, "downloads", {"wait": args.wait, "tabId": args.tab_id}))

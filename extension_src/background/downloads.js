@@ -19,7 +19,7 @@ const URL_CHARS = 2000;
 /**
  * @typedef {import("./tabs.js").Tab} Tab
  * @typedef {chrome.downloads.DownloadItem} Item
- * @typedef {{id: number, session: string, url: string}} Download
+ * @typedef {{id: number, session: string, tabId: number, url: string}} Download
  * @typedef {{tab: Tab, session: string, url: string, at: number, sources: Set<string>, metAt: number}} Expectation
  */
 
@@ -89,7 +89,7 @@ async function adopt(item, { tab, session }) {
   const told = lastUsed(tab) ? tab : latest;
   const url = keyOf(item.finalUrl || item.url);
   const all = await downloads;
-  if (all.push({ id: item.id, session, url }) > KEPT) all.shift();
+  if (all.push({ id: item.id, session, tabId: told.id, url }) > KEPT) all.shift();
   api.storage.session.set({ downloads: all });
   if (!isOpenToAgents(url)) return;
   told.action?.expected.add("download");

@@ -5,9 +5,12 @@ import time
 from pathlib import Path
 from typing import Any
 
+import httpx
+
 from bridge import managed
 from bridge.errors import BridgeError
 from bridge.families import Family
+from bridge.pidfile import end_recorded_bridge
 from bridge.reply import to_json
 from bridge.settings import Settings, load_settings
 from mcp_client.cli.output import progress, say
@@ -68,16 +71,23 @@ def launch_browser(family: Family, headless: bool | None, profile: Path | None) 
     say(f"Connected: {describe_browser(browser)}. `browser-bridge stop` ends it.")
 
 
-async def stop_bridge(settings: Settings) -> bool:
-    async with Client(settings) as client:
-        return await client.stop_bridge()
+async def stop_bridge() -> bool:
+    """Asks it to stop. One that is frozen, or has an earlier port or token, is ended by its process id."""
+    try:
+        async with Client(load_settings()) as client:
+            stopped = await client.stop_bridge()
+    except (BridgeError, httpx.TransportError):
+        if end_recorded_bridge():
+            return True
+        raise
+    return end_recorded_bridge() or stopped
 
 
 def stop_everything() -> None:
     with progress("Stopping"):
         # The bridge first, or it could launch a browser again. The browsers end even if it cannot be reached.
         try:
-            stopped = ["the bridge"] if asyncio.run(stop_bridge(load_settings())) else []
+            stopped = ["the bridge"] if asyncio.run(stop_bridge()) else []
         finally:
             browsers = managed.stop_all()
     say(f"Stopped {', '.join(stopped + browsers)}." if stopped or browsers else "Nothing was running.")

@@ -57,7 +57,7 @@ def replace_token() -> None:
     if os.environ.get("BROWSER_BRIDGE_TOKEN"):
         raise BridgeError("invalid_argument", "BROWSER_BRIDGE_TOKEN sets the token. Change it there, or unset it.")
     with progress("Replacing the token"):
-        asyncio.run(stop_bridge(load_settings()))
+        asyncio.run(stop_bridge())
         managed.stop_all()
         build_extensions(rotate_token())
     say("The old token no longer works. The bridge and managed browsers were stopped, and the extensions rebuilt.")

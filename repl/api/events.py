@@ -63,11 +63,20 @@ class Download:
         return Path(self._row["path"]).name
 
     async def save_as(self, path: str | Path) -> None:
-        await asyncio.to_thread(shutil.copyfile, self._row["path"], path)
+        await asyncio.to_thread(_copy, self._row["path"], Path(path))
+
+
+def _copy(source: str, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, path)
+    except OSError as error:
+        message = f"the download was not copied to {to_json(str(path))}: {to_json(str(error))}. Choose another path."
+        raise BridgeError("invalid_argument", message) from None
 
 
 async def list_downloads(tab: TabLink) -> list[dict[str, Any]]:
-    return list(await tab.link.json("downloads", {"browser": tab.browser}))
+    return list(await tab.json("downloads"))
 
 
 async def finished_download(tab: TabLink, earlier: list[dict[str, Any]]) -> Download | None:

@@ -3,10 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 from PIL import Image
 
 from bridge.version import VERSION
+from tests.support.home import free_port
 from tests.support.waiting import wait_until
 
 RECEIVED = 'received: {"name":"Demo Customer","email":"demo@example.com","paper":"Dotted","gift":"yes"}'
@@ -36,6 +38,30 @@ def test_serve_runs_until_stop(cli):
         assert bridge.wait(10) == 0
     assert "Nothing was running" in cli.output("stop")
     assert cli.run("status").returncode == 1
+
+
+@pytest.mark.parametrize("mishap", ["frozen", "token", "port", "broken config"])
+def test_stop_ends_a_bridge_that_it_cannot_reach(cli, mishap):
+    with subprocess.Popen(cli.command("serve"), env=cli.env) as bridge:
+        try:
+            wait_until(cli.status)
+            config = json.loads(cli.config.read_text())
+            changed = config | {"token": {"token": "t" * 64}, "port": {"port": free_port()}}.get(mishap, {})
+            cli.config.write_text("{oops" if mishap == "broken config" else json.dumps(changed))
+            if mishap == "frozen":
+                psutil.Process(bridge.pid).suspend()
+            assert "Stopped the bridge" in cli.output("stop")
+            assert bridge.poll() is not None
+        finally:
+            bridge.kill()
+
+
+def test_stop_spares_a_program_that_has_got_the_bridges_process_id(cli):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        (cli.path / ".local/bridge.pid").write_text(json.dumps({"pid": bystander.pid, "started": 1}))
+        assert "Nothing was running" in cli.output("stop")
+        bystander.communicate(b"\n")
+    assert bystander.returncode == 0
 
 
 def test_rotate_token_locks_the_old_one_out(cli):

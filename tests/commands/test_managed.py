@@ -105,9 +105,11 @@ def test_a_profile_of_the_users_choice_keeps_its_preferences_and_makes_no_reques
     assert [request for request in proxy.requests if b"only.invalid" not in request] == []
 
 
-def test_a_setting_makes_the_first_calls_launch_one_browser(cli, site, cleanup):
-    cli.env["BROWSER_BRIDGE_AUTO_LAUNCH"] = "chrome"
-    agents = [cleanup.enter_context(closing(Agent(cli))) for _ in range(2)]
+@pytest.mark.parametrize("bridge_runs", [False, True])
+def test_a_setting_makes_the_first_calls_launch_one_browser(cli, site, cleanup, bridge_runs):
+    if bridge_runs:
+        cli.output("setup")
+    agents = [cleanup.enter_context(closing(Agent(cli, env={"BROWSER_BRIDGE_AUTO_LAUNCH": "chrome"}))) for _ in "ab"]
     opening = [agent.start("open", url=site.page("<p>Hello", "/hello")) for agent in agents]
     assert [future.result().is_error for future in opening] == [False, False]
     assert len(site.seen("/hello")) == 2

@@ -1,8 +1,10 @@
 import { api } from "../../platform/api.js";
+import { checkAccess } from "../access.js";
 import { isOpenToAgents } from "../capture/logs.js";
 import { downloadsOf } from "../downloads.js";
 import { on } from "../events.js";
-import { Failure, quote } from "../failure.js";
+import { Failure, failedWith, quote } from "../failure.js";
+import { currentIdOf } from "../tabs.js";
 
 const POLL_MS = 50;
 
@@ -31,22 +33,22 @@ async function rowOf({ id, url }) {
   };
 }
 
-/** @param {string} session */
-async function rowsOf(session) {
-  return Promise.all((await downloadsOf(session)).filter(({ url }) => isOpenToAgents(url)).map(rowOf));
-}
-
 /** @type {import("../call.js").Commands} */
 export const commands = {
-  async downloads({ wait }, call) {
+  async downloads({ wait, tabId }, call) {
+    const inTab = tabId === null ? undefined : currentIdOf(tabId);
+    // A closed tab's downloads are still the session's.
+    if (inTab !== undefined)
+      await checkAccess(call, inTab).catch((error) => failedWith(error, "no_tab") || Promise.reject(error));
     const { shown = 0, acted = true } = sessions.get(call.session) ?? {};
     for (;;) {
-      const rows = await rowsOf(call.session);
+      const all = (await downloadsOf(call.session)).filter(({ url }) => isOpenToAgents(url));
+      const rows = await Promise.all(all.filter((one) => one.tabId === (inTab ?? one.tabId)).map(rowOf));
       const running = rows.find((row) => row.state === "in_progress");
       // What the session has just done may start one yet.
-      const mayStart = acted && rows.length === shown && Date.now() + 4 * POLL_MS < call.patience;
+      const mayStart = acted && all.length === shown && Date.now() + 4 * POLL_MS < call.patience;
       if (!wait || !(running || mayStart)) {
-        if (rows.length) sessions.set(call.session, { shown: rows.length, acted: acted && rows.length === shown });
+        if (all.length) sessions.set(call.session, { shown: all.length, acted: acted && all.length === shown });
         return rows;
       }
       if (running && Date.now() + 4 * POLL_MS > call.deadline) {
