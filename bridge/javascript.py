@@ -1,10 +1,11 @@
 """Turns what an agent calls an expression into a function body, which runs the same way under every CSP."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tree_sitter import Parser
+    from tree_sitter import Node, Parser
 
 
 @cache
@@ -15,15 +16,47 @@ def parser() -> "Parser":
     return Parser(Language(tree_sitter_javascript.language()))
 
 
+def _parse(source: str) -> "Node":
+    return parser().parse(source.encode(errors="surrogatepass")).root_node
+
+
+def _as_expression(source: str) -> str:
+    return f"({source.rstrip().rstrip(';')}\n)"
+
+
+def _last_part(node: "Node") -> "Node | None":
+    return next((one for one in reversed(node.named_children) if one.type not in ("comment", "empty_statement")), None)
+
+
+def _endings(node: "Node | None") -> Iterator["Node"]:
+    """The expression statements with which a statement can end, in order."""
+    if node is None:
+        return
+    if node.type == "expression_statement":
+        yield node
+    elif node.type in ("program", "statement_block", "else_clause", "catch_clause"):
+        yield from _endings(_last_part(node))
+    elif node.type in ("if_statement", "try_statement"):
+        for branch in ("consequence", "alternative", "body", "handler"):
+            yield from _endings(node.child_by_field_name(branch))
+
+
+def is_function(source: str) -> bool:
+    """Whether `source` is a function that is written out."""
+    node: Node | None = _parse(_as_expression(source))
+    while node and node.type in ("program", "expression_statement", "parenthesized_expression"):
+        node = _last_part(node)
+    return node is not None and node.type in ("arrow_function", "function_expression")
+
+
 def function_body(source: str) -> str:
     """A body that returns the value of `source`, or of its last statement. The browser reports syntax errors."""
-    expression = f"({source.rstrip().rstrip(';')}\n)"
-    tree = parser().parse(expression.encode(errors="surrogatepass")).root_node
+    expression = _as_expression(source)
+    tree = _parse(expression)
     if not tree.has_error and tree.named_child_count == 1:
         return f"return {expression}"
     code = source.encode(errors="surrogatepass")
-    statements = parser().parse(code).root_node.named_children
-    last = next((node for node in reversed(statements) if node.type not in ("comment", "empty_statement")), None)
-    if last is None or last.type != "expression_statement":
-        return source
-    return (code[: last.start_byte] + b";return " + code[last.start_byte :]).decode(errors="surrogatepass")
+    for ending in reversed(list(_endings(_parse(source)))):
+        start, end = ending.start_byte, ending.end_byte
+        code = code[:start] + b"{return " + code[start:end] + b"\n}" + code[end:]
+    return code.decode(errors="surrogatepass")

@@ -3,7 +3,8 @@
 import re
 
 import lxml.html
-from markdownify import markdownify
+from bs4 import BeautifulSoup, Tag
+from markdownify import MarkdownConverter
 from readability import Document
 
 from bridge.paging import escape_lookalikes
@@ -12,6 +13,7 @@ from bridge.paging import escape_lookalikes
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _SHORTEST_ARTICLE = 500
 _SHARE_KEPT = 0.7
+_WIDEST_SPAN = 1000
 
 
 def _prose_length(tree: lxml.html.HtmlElement, path: str = "//text()[not(ancestor::a)]") -> int:
@@ -32,10 +34,34 @@ def _main_content(html: str) -> str:
     return "".join(lxml.html.tostring(title, encoding="unicode", with_tail=False) for title in titles) + summary
 
 
+def _span(cell: Tag, name: str) -> int:
+    given = str(cell.get(name, ""))
+    return min(int(given), _WIDEST_SPAN) if re.fullmatch("[1-9][0-9]{0,8}", given) else 1
+
+
+def _square_up(table: Tag, page: BeautifulSoup) -> None:
+    """Markdown has no cell that spans rows, so empty ones keep those beside it in their columns."""
+    covered_until: dict[int, int] = {}
+    for number, row in enumerate(table.find_all("tr")):
+        column = 0
+        for cell in row.find_all(["td", "th"]):
+            while covered_until.get(column, 0) > number:
+                cell.insert_before(page.new_tag(cell.name))
+                column += 1
+            width = _span(cell, "colspan")
+            covered_until |= dict.fromkeys(range(column, column + width), number + _span(cell, "rowspan"))
+            column += width
+
+
 def to_markdown(html: str, *, extract: bool) -> str:
     html = f"<body>{_CONTROL.sub(' ', html)}</body>"
-    text = markdownify(
-        _main_content(html) if extract else html,
+    page = BeautifulSoup(_main_content(html) if extract else html, "lxml")
+    for table in page.find_all("table"):
+        if "rowspan=" in html:
+            _square_up(table, page)
+        for text in table.find_all(string=re.compile(r"\|")):
+            text.replace_with(text.replace("|", r"\|"))
+    converter = MarkdownConverter(
         heading_style="ATX",
         bullets="-",
         escape_underscores=False,
@@ -43,6 +69,7 @@ def to_markdown(html: str, *, extract: bool) -> str:
         table_infer_header=True,
         keep_inline_images_in=["td", "th", "a"],
         code_language_callback=lambda block: block.get("lang"),
-        bs4_options="lxml",
+        sup_symbol="^",
+        sub_symbol="~",
     )
-    return escape_lookalikes(text.strip())
+    return escape_lookalikes(converter.convert_soup(page).strip())

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from bridge.errors import BridgeError
-from bridge.javascript import function_body
+from bridge.javascript import function_body, is_function
 from bridge.notices import shorten
 from bridge.reply import to_json
 from bridge.tab import Tab
@@ -47,5 +47,8 @@ async def wait(tab: Tab, args: WaitArgs) -> str:
     tab.acts = args.js is not None
     command = args.model_dump(by_alias=True, exclude_none=True, exclude={"js"})
     command["failure"] = f"{subject} was not {goal} within {tab.call.timeout_ms} ms."
-    await tab.send("wait", command | ({"body": function_body(args.js)} if args.js else {}))
+    if args.js:
+        # A function of the page's own is what is waited for, and must not be called.
+        command |= {"body": function_body(args.js), "isFunction": is_function(args.js)}
+    await tab.send("wait", command)
     return f"{subject} is {goal}"

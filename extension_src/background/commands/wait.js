@@ -16,6 +16,15 @@ const ROUND_MS = 300;
  * @typedef {(args: any, call: TabCall, until: number) => Promise<Look>} Round Waits, at most `until`.
  */
 
+/** @param {TabCall} call @param {{frameId: number, parentFrameId: number}[]} frames @param {number} frameId @returns {Promise<boolean>} */
+async function isFrameShown(call, frames, frameId) {
+  const parent = frames.find((frame) => frame.frameId === frameId)?.parentFrameId ?? -1;
+  if (parent < 0) return true;
+  return (
+    (await callFrame(call, parent, "showsFrame", { frameId }, { refs: false })) && isFrameShown(call, frames, parent)
+  );
+}
+
 /** @type {Round} */
 async function textInAnyFrame({ text, state }, call, until) {
   const frames = await framesOf(call.tab);
@@ -25,7 +34,9 @@ async function textInAnyFrame({ text, state }, call, until) {
   const { promise: settled, resolve: settle } = Promise.withResolvers();
   const asked = frames.map(async ({ frameId }) => {
     try {
-      const look = await callFrame(call, frameId, "awaitPresence", { text, state, until }, { refs: false });
+      let look = await callFrame(call, frameId, "awaitPresence", { text, state, until }, { refs: false });
+      const showsText = state === (look.met ? "visible" : "hidden");
+      if (showsText && !(await isFrameShown(call, frames, frameId))) look = { met: !look.met };
       looks.set(frameId, look);
       if (look.met && anywhere) settle(undefined);
       else if (frameId === 0) setTimeout(settle, anywhere ? POLL_MS : FRAME_ANSWER_MS);
@@ -70,9 +81,9 @@ async function address({ url }, call, until) {
 }
 
 /** @type {Round} */
-async function expression({ body, frameId = 0 }, call) {
+async function expression({ body, isFunction, frameId = 0 }, call) {
   const code = `let value = await (async () => {${body}\n})();
-    if (typeof value === "function") value = await value();
+    if (${isFunction}) value = await value();
     return value ? [true] : [false, value];`;
   try {
     const [met, value] = await evaluateIn(call, frameId, code);

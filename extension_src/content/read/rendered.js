@@ -64,7 +64,7 @@ const isDataTable = oncePerReading(
 function meaningfulTag(element, tag, role, style) {
   const tableTag = tag === "figcaption" ? undefined : TABLE_TAGS.get(role);
   if (tableTag && isDataTable(safeDom.closest(element, "table, [role=table], [role=grid], [role=treegrid]"))) {
-    return tableTag + (safeDom.hasAttributes(element) ? copiedAttributes(element, "colspan") : "");
+    return tableTag + (safeDom.hasAttributes(element) ? copiedAttributes(element, "colspan", "rowspan") : "");
   }
   if (role === "link") {
     const address = absoluteAddress(safeDom.attribute(element, "href"));

@@ -5,25 +5,38 @@ const UNOBSERVED_CHANGE_MS = 100;
 
 /** @typedef {{text?: string, target?: Target, state: "visible" | "hidden" | "attached" | "detached"}} Presence */
 
-/** @param {Presence} wanted */
+/** A space may stand for a line break or the edge of a box, which leave none in the markup. @param {string} text */
+function textMatcher(text) {
+  const words = comparableText(text)
+    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+    .split(" ");
+  const pattern = new RegExp(words.join("\\s*"), "iu");
+  return (/** @type {string} */ candidate) => pattern.test(candidate);
+}
+
+/** The elements that have it, and the first that shows it. @param {Presence} wanted */
 function awaitedElements({ text, target }) {
-  const needle = comparableText(text ?? "").toLowerCase();
+  const hasText = textMatcher(text ?? "");
+  const showsText = (/** @type {Element} */ element) => !text || hasText(safeText(element, Number.POSITIVE_INFINITY));
   if (target) {
-    return findAll(target).filter(
-      (match) => !needle || comparableText(safeText(match, 1e5)).toLowerCase().includes(needle),
-    );
+    const found = findAll(target).filter(showsText);
+    return { found, shown: found.find(isVisible) };
   }
   /** @type {SearchScope[]} */
   const scopes = [document];
   elementsUnder(document, (root) => scopes.push(root));
-  return scopes.flatMap((scope) => holdersOfText(scope, needle));
+  const found = scopes.flatMap((scope) => [
+    ...holdersOfText(scope, hasText),
+    ...[...queryScope(scope, "input:is([type=submit], [type=button], [type=reset])")].filter(showsText),
+  ]);
+  return { found, shown: found.find((element) => isVisible(element) && showsText(element)) };
 }
 
 /** @param {Presence} wanted @returns {(() => string) | undefined} a description of what is there instead, if anything */
 function unmetPresence(wanted) {
   const { state, target } = wanted;
-  const found = awaitedElements(wanted);
-  const match = state === "visible" || state === "hidden" ? found.find(isVisible) : found[0];
+  const { found, shown } = awaitedElements(wanted);
+  const match = state === "visible" || state === "hidden" ? shown : found[0];
   const textOf = (/** @type {Element | null | undefined} */ element) =>
     quote(element ? clipText(comparableText(safeText(element, 300)), 300) : "");
   if (state === "hidden" || state === "detached") {
@@ -60,4 +73,11 @@ operations.awaitPresence = async (/** @type {Presence & {until: number}} */ want
     // On a large page that never rests, looking must not take all of the page's time.
     await Promise.all([mutation, cost > 2 && sleep(Math.min(cost * 2, wanted.until - Date.now()))]);
   }
+};
+
+/** A frame that does not answer cannot be told from the others, and counts as shown. */
+operations.showsFrame = async ({ frameId }) => {
+  if (!frameElementOf(frameId)) await pairFrames();
+  const frame = frameElementOf(frameId);
+  return !frame || whileReading(() => isVisible(frame));
 };

@@ -168,7 +168,8 @@ function watchedWalk(lineCount) {
     const whole = boundedWalk(wholeDocument(), limit * 2);
     if (whole.walker.done) return whole;
   }
-  return boundedWalk(splitByView().inView, limit);
+  // Every action pays for this, and a pinned box that it misses still shows in the mutations.
+  return boundedWalk(splitByView({ probe: false }).inView, limit);
 }
 
 /** Starts to watch this frame. `changes()` compares with this moment, each time that it is called. */

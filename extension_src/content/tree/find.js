@@ -68,9 +68,9 @@ function comparableText(text) {
   return text.replace(/\s+/g, " ").trim();
 }
 
-/** The innermost elements whose text has `needle`. @param {SearchScope} scope @param {string} needle lower case */
-function holdersOfText(scope, needle) {
-  const holds = (/** @type {Node} */ node) => comparableText(safeDom.text(node)).toLowerCase().includes(needle);
+/** The innermost elements whose text passes the test. @param {SearchScope} scope @param {(text: string) => boolean} test */
+function holdersOfText(scope, test) {
+  const holds = (/** @type {Node} */ node) => test(safeDom.text(node));
   const inner = (/** @type {Node} */ node) => childNodesOf(node).filter(isElementNode).filter(holds);
   const holders = [];
   const stack = inner(scope);
@@ -139,7 +139,8 @@ function findByName(name, wantedRole) {
     if (needle && safeDom.attribute(element, "placeholder"))
       consider(target, safeDom.attribute(element, "placeholder") ?? "");
   }
-  for (const holder of needle ? scopes.flatMap((scope) => holdersOfText(scope, needle)) : []) {
+  const hasNeedle = (/** @type {string} */ text) => comparableText(text).toLowerCase().includes(needle);
+  for (const holder of needle ? scopes.flatMap((scope) => holdersOfText(scope, hasNeedle)) : []) {
     const target = meantByText(holder);
     const whole = hasRole(roleOf(target)) ? target : flatClosest(holder, (element) => roleOf(element) === role);
     if (!whole) continue;

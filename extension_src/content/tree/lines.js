@@ -77,7 +77,8 @@ function namedLine(element, role, style, tag, parent, disabled) {
     NAMED_BY_CONTENT.has(role) &&
     name !== "" &&
     name === line.name &&
-    !(authored && safeDom.matches(element, "[aria-label], [aria-labelledby]"));
+    !(authored && safeDom.matches(element, "[aria-label], [aria-labelledby]")) &&
+    !(authored && tag === "button" && labelsOf(element).length > 0);
   if (authored || !holdsText) line.states = statesOf(element, tag, role, name, disabled);
   return line;
 }

@@ -5,7 +5,7 @@ const ROW_KEY_ATTRIBUTE =
 const ROW_SELECTOR = "tr, li, [role=row], [role=listitem], [role=option], [role=treeitem], [role=article]";
 const RELABELLED_SELECTOR = "button, [role=button], [role=switch], select, textarea, [contenteditable], script, style";
 
-/** @typedef {{row: Element, keys: string[], outer: RowChain | null}} RowChain */
+/** @typedef {{row: Element, keys: string[], tabular: boolean, outer: RowChain | null}} RowChain */
 
 /** Decided once for each element, so that an identity does not change when siblings come and go.
  * @type {WeakMap<Element, RowChain | null>} */
@@ -41,7 +41,8 @@ function rowChainOf(element) {
     const keys = marked ? safeDom.attributeNames(row).filter((name) => ROW_KEY_ATTRIBUTE.test(name)) : [];
     const tag = safeDom.tag(row);
     const isRow = marked ? safeDom.matches(row, ROW_SELECTOR) : tag === "tr" || tag === "li";
-    if (keys.length || isRow || isUnmarkedRow(row, parent)) chain = { row, keys, outer: chain };
+    const tabular = isRow && (tag === "tr" || safeDom.attribute(row, "role") === "row");
+    if (keys.length || isRow || isUnmarkedRow(row, parent)) chain = { row, keys, tabular, outer: chain };
     rowChains.set(row, chain);
     parent = row;
   }
@@ -63,12 +64,18 @@ function firstRowText(row) {
 function rowIdentity(element) {
   let identity = "";
   let named = false;
+  let inTableRow = false;
   for (let chain = rowChainOf(element); chain; chain = chain.outer) {
-    const { row, keys } = chain;
+    const { row, keys, tabular } = chain;
     for (const key of keys) identity += `${safeDom.attribute(row, key)}\n`;
-    if (!keys.length && !named && !safeDom.matches(row, RELABELLED_SELECTOR)) identity += `${firstRowText(row)}\n`;
-    // A key on the control itself may name its action, and be the same in every row.
-    named ||= row !== element || !keys.length || safeDom.matches(row, ROW_SELECTOR);
+    // A list inside a table's row holds its actions, which are the same in every row.
+    /** @type {boolean} */
+    const counts = !keys.length && (!named || (tabular && !inTableRow)) && !safeDom.matches(row, RELABELLED_SELECTOR);
+    const text = counts ? firstRowText(row) : "";
+    identity += `${text}\n`;
+    // So may a key on the control itself.
+    named ||= keys.length ? row !== element || safeDom.matches(row, ROW_SELECTOR) : text !== "";
+    inTableRow ||= tabular;
   }
   return identity;
 }

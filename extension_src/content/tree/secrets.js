@@ -9,6 +9,7 @@ const SECRET_WORDS = new RegExp(
 );
 const SECRET_INPUT_TYPES = new Set(["text", "tel", "number", "hidden", "textarea"]);
 const HIDDEN_VALUE = "hidden";
+const CODE_WRAPPERS = 4;
 
 /** @type {WeakSet<Element>} */
 const secretFields = new WeakSet();
@@ -51,10 +52,31 @@ function looksSecret(field) {
   if (SECRET_WORDS.test(words.toLowerCase())) return true;
   if (/disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))) return true;
   // A one-time code is often a short row of boxes, one for each character.
-  const row = field.maxLength === 1 && flatParent(flatParent(field) ?? field);
-  const boxes = row ? safeDom.all(row, 'input[maxlength="1"]').length : 0;
-  return boxes >= 4 && boxes <= 8;
+  const boxesIn = (/** @type {Element} */ row) => safeDom.all(row, 'input[maxlength="1"]').length;
+  return (
+    field.maxLength === 1 &&
+    wrappersOf(field)
+      .map(boxesIn)
+      .some((boxes) => boxes >= 4 && boxes <= 8)
+  );
 }
+
+/** @param {Element} field */
+function wrappersOf(field) {
+  return inputPath(field).slice(1, CODE_WRAPPERS + 1);
+}
+
+/** The widgets that draw the characters of one unseen code field in boxes of their own. */
+const codeMirrors = oncePerReading((/** @type {void} */ _) => {
+  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (
+    document.querySelectorAll("input[autocomplete=one-time-code]")
+  );
+  const mirrors = (/** @type {Element} */ box, /** @type {string} */ value) =>
+    safeDom.text(box).replace(/[\s·-]/g, "") === value;
+  return [...fields].flatMap((field) =>
+    field.value ? wrappersOf(field).filter((box) => mirrors(box, field.value)) : [],
+  );
+});
 
 /** The values of secret fields that were put away, as a toggle does when it shows a copy instead. */
 const shelvedSecrets = oncePerReading((/** @type {void} */ _) =>
@@ -85,5 +107,6 @@ const copiedSecrets = oncePerReading((/** @type {void} */ _) =>
 /** A text node's text, unless it is a secret that a toggle has copied out of its field. @param {Text} node */
 function shownText(node) {
   const { data } = node;
+  if (data.length === 1 && codeMirrors().some((box) => flatContains(box, node))) return data.replace(/\S/, "*");
   return recentSecretFields.length && copiedSecrets().includes(data.trim()) ? `(${HIDDEN_VALUE})` : data;
 }

@@ -5,8 +5,19 @@ const DEEPEST_SPLIT = 60;
 const MANY_CHILDREN = 120;
 const END_CHILDREN = 12;
 
-/** @typedef {{top: number, bottom: number}} Band */
+// How far from the viewport's edges bars, banners and floating buttons are sought.
+const PINNED_INSETS = [10, 45];
+
+/** @typedef {{top: number, bottom: number, probe: boolean}} Band */
 /** @typedef {{inView: Stretch[], below: Stretch[], above: Stretch[]}} ViewSplit */
+
+/** What shows at a few points, with its ancestors: a pinned box is in view even when they are not. */
+const probedElements = oncePerReading((/** @type {void} */ _) => {
+  const inset = PINNED_INSETS[1];
+  const rows = [...PINNED_INSETS.flatMap((edge) => [edge, innerHeight - edge]), innerHeight / 2];
+  const hits = rows.flatMap((y) => [inset, innerWidth / 2, innerWidth - inset].map((x) => deepElementFromPoint(x, y)));
+  return new Set(hits.flatMap((hit) => (hit ? inputPath(hit) : [])));
+});
 
 /** @param {Element} element @param {Band} band @returns {-1 | 0 | 1} above, in or below the band */
 function sideOfBand(element, band) {
@@ -15,6 +26,7 @@ function sideOfBand(element, band) {
   if (height === 0 || (bottom > band.top && top < band.bottom)) return 0;
   const overflows = top < band.top && top + element.scrollHeight > band.top;
   if (overflows && getComputedStyle(element).overflow === "visible") return 0;
+  if (band.probe && probedElements().has(element)) return 0;
   return top < band.top ? -1 : 1;
 }
 
@@ -78,10 +90,10 @@ function splitChildren(parent, outer, depth) {
   if (depth > DEEPEST_SPLIT || !(parent.firstElementChild || tag === "slot" || hostedRoot(parent, tag))) return null;
   const style = getComputedStyle(parent);
   if (style.display === "none" || !isDivisible(parent, tag)) return null;
-  let band = style.position === "fixed" ? { top: 0, bottom: innerHeight } : outer;
+  let band = style.position === "fixed" ? { ...outer, top: 0, bottom: innerHeight } : outer;
   if (clipsContent(style) && isScrollable(parent, style)) {
     const { top, bottom } = safeDom.rect(parent);
-    band = { top: Math.max(top, band.top), bottom: Math.min(bottom, band.bottom) };
+    band = { ...band, top: Math.max(top, band.top), bottom: Math.min(bottom, band.bottom) };
   }
   const own = safeDom.children(parent);
   const plain = own.length > MANY_CHILDREN && tag !== "details" && !hostedRoot(parent, tag);
@@ -132,8 +144,8 @@ function splitChildren(parent, outer, depth) {
 }
 
 /** @returns {ViewSplit} every node of the page is in exactly one stretch, or is an ancestor of stretches */
-function splitByView() {
+function splitByView({ probe = true } = {}) {
   const root = document.documentElement;
-  const split = root && splitChildren(root, { top: 0, bottom: innerHeight }, 0);
+  const split = root && splitChildren(root, { top: 0, bottom: innerHeight, probe }, 0);
   return split ?? { inView: wholeDocument(), below: [], above: [] };
 }

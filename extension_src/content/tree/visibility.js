@@ -48,6 +48,8 @@ function isShut(element, style) {
   if (!clipsContent(style)) return false;
   const { width, height } = safeDom.rect(element);
   if ((width > 0 && height > 0) || element === document.body || element === document.documentElement) return false;
+  // All that it holds is laid out elsewhere, so there is nothing for it to clip.
+  if (width > 0 && element.scrollHeight === 0) return false;
   const escapes = style.position === "static" ? /fixed|absolute/ : /fixed/;
   return !flatChildren(element).some((child) => isElementNode(child) && escapes.test(getComputedStyle(child).position));
 }

@@ -143,7 +143,9 @@ class SnapshotWalker {
     }
     if (line && !line.hasRef && (muted || this.#repeatsParent(line))) line = null;
     if (line) muted = line.saysAll || (muted && !line.takesText);
-    const inline = display === "inline" || display === "contents" || display.startsWith("ruby");
+    // A struck price must not run into the new one.
+    const inline =
+      (display === "inline" && tag !== "del" && tag !== "s") || display === "contents" || display.startsWith("ruby");
     return {
       element,
       style,
@@ -173,6 +175,7 @@ class SnapshotWalker {
     const level = this.#levelOf(element, tag, outer);
     if (!level) return;
     this.#breakText(level.flow, outer);
+    if (tag === "sup" && /\d$/.test(this.#run) && /^[-−]?\d/.test(safeDom.text(element))) this.#run += "^";
     const { line } = level;
     // A control with only text in it has said it all.
     if (!line?.saysAll || element.firstElementChild || hostedRoot(element, tag))
@@ -200,9 +203,8 @@ class SnapshotWalker {
   /** @param {SnapshotLine} line */
   #add(line) {
     const previous = this.lines[this.lines.length - 1];
-    if (line.hasRef && previous?.role === "" && previous.name === line.name && previous.parent === line.parent) {
-      this.#removeLast();
-    }
+    const isLabel = previous?.role === "" && !previous.cells && previous.name === line.name;
+    if (line.hasRef && isLabel && previous.parent === line.parent) this.#removeLast();
     this.lines.push(line);
     // A group that has just got its first line is itself a new line in the group above.
     for (let group = line.parent; group && ++group.children === 1 && !group.standsAlone; ) group = group.parent;

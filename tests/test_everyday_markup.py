@@ -1,0 +1,120 @@
+"""Common ways of building a page that a simpler reading gets wrong."""
+
+import pytest
+
+from tests.support.agent import ref_of
+from tests.support.reading import body
+
+
+def test_plain_cells_before_a_clickable_one_stay(agent, site):
+    page = agent.open(
+        site.page("""<table><tr><th style="cursor:pointer">Name<th>Email<th style="cursor:pointer">Date
+        <tr><td><button>Pick</button><td>Alice<td onclick="">Edit</table>""")
+    )
+    assert '"Email"' in page
+    assert '"Alice"' in page
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<table><tr><td id=who>Alice<td><ul><li><button>Delete</button></ul></table>",
+        "<table><tr><td id=who>Alice<td><ul><li><a href=#>Delete</a></ul></table>",
+        "<ul><li><b id=who>Alice</b><ul><li><button>Delete</button></ul></ul>",
+    ],
+)
+def test_a_ref_in_a_rows_list_of_actions_goes_stale_with_the_row(agent, site, row):
+    ref = ref_of(agent.open(site.page(row)), "Delete")
+    agent.evaluate("who.textContent = 'Bob'")
+    assert agent.fails("click", ref=ref).startswith("stale_ref:")
+
+
+@pytest.mark.parametrize(
+    "widget",
+    [
+        "".join(f"<div><div><input maxlength=1 value={digit}></div></div>" for digit in "777777"),
+        "<div>7</div>" * 6 + "<div><input autocomplete=one-time-code value=777777 style='opacity:0'></div>",
+    ],
+    ids=["wrapped boxes", "mirrored field"],
+)
+def test_a_one_time_code_is_not_spelt_out(agent, site, widget):
+    results = [agent.open(site.page(f"<p>Code</p><div>{widget}</div>")), agent.call("read")]
+    lines = [line.rpartition("]")[2] for result in results for line in body(result)]
+    assert [line for line in lines if "7" in line] == []
+
+
+def test_a_pinned_box_is_in_view_though_its_parent_is_not(agent, site):
+    agent.open(
+        site.page("""<main style="height:5000px">Text</main>
+        <footer>Imprint<div style="position:fixed;bottom:0;left:0;right:0"><button>Accept</button></div></footer>""")
+    )
+    surface = agent.call("snapshot", mode="surface")
+    assert 'button "Accept"' in surface
+    assert "Imprint" not in surface
+
+
+def test_a_wrapper_without_height_does_not_hide_what_is_pinned_in_it(agent, site):
+    page = agent.open(
+        site.page("""<div style="overflow-x:hidden"><div><main style="position:fixed;inset:0"><button>Go</button></main></div></div>
+        <div style="height:0;overflow:hidden"><div>Collapsed</div></div>""")
+    )
+    assert 'button "Go"' in page
+    assert "Collapsed" not in page
+
+
+def test_a_labelled_button_shows_its_own_text_too(agent, site):
+    page = agent.open(site.page("<label for=day>Delivery date</label><button id=day>3 June</button>"))
+    assert 'button "Delivery date"' in page
+    assert '"3 June"' in page
+
+
+def test_numbers_do_not_run_together(agent, site):
+    page = agent.open(site.page("<p>10<sup>6</sup> on the 1<sup>st</sup></p><p><del>20</del><ins>15</ins></p>"))
+    assert body(page) == ['"10^6 on the 1st"', '"20 15"']
+    assert "10^6^" in agent.call("read")
+
+
+def test_a_tables_values_stay_in_their_columns(agent, site):
+    agent.open(
+        site.page("""<table><tr><th>Plan<th>Term<th>Price
+        <tr><td rowspan=2>Pro<td>Month | week<td>10<tr><td>Year<td>100</table>""")
+    )
+    assert body(agent.call("read"))[-2:] == [r"| Pro | Month \| week | 10 |", "|  | Year | 100 |"]
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        ("<h1>Order<br>confirmed</h1>", True),
+        ("<input type=submit value='Order confirmed'>", True),
+        ("<iframe srcdoc='Order confirmed'></iframe>", True),
+        ("<p>Order <span hidden>confirmed</span></p>", False),
+        ("<details><summary>More</summary>Order confirmed</details>", False),
+        ("<iframe style='visibility:hidden' srcdoc='Order confirmed'></iframe>", False),
+    ],
+)
+def test_a_wait_goes_by_the_text_that_shows(agent, site, html, shown):
+    agent.open(site.page(html), waitUntil="load")
+    holds, fails = ("visible", "hidden") if shown else ("hidden", "visible")
+    agent.call("wait", text="order confirmed", state=holds)
+    assert agent.fails("wait", text="order confirmed", state=fails, timeoutMs=1000).startswith("timeout:")
+
+
+def test_a_wait_for_a_function_of_the_page_does_not_call_it(agent, site):
+    agent.open(site.page("<script>calls = 0; checkout = () => void calls++</script>"))
+    agent.call("wait", js="window.checkout")
+    assert agent.fails("wait", js="() => calls", timeoutMs=1000).startswith("timeout:")
+
+
+@pytest.mark.parametrize(
+    ("code", "value"),
+    [
+        ("try { JSON.parse('1') } catch (error) { 2 } finally { 3 }", 1),
+        ("try { JSON.parse('') } catch { 2 }", 2),
+        ("const n = 2\nif (n < 2) 'few'; else if (n < 3) { 'two' // comment\n} else 'many'", "two"),
+        ("let n = 1\nn + 1 // comment", 2),
+    ],
+)
+def test_evaluate_gives_the_value_of_a_final_branch(agent, site, code, value):
+    agent.open(site.page("<p>Page"))
+    assert agent.evaluate(code) == value
