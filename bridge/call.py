@@ -31,6 +31,7 @@ class Call:
         self.timeout_ms = min(limits, default=default_timeout_ms)
         margin = min(MARGIN_SECONDS, self.timeout_ms / 10_000)
         self._deadline = time.monotonic() + self.timeout_ms / 1000 - margin
+        self._began = time.time()
         self._sent = False
 
     def seconds_left(self) -> float:
@@ -79,6 +80,7 @@ class Call:
                 "session": self.session.key,
                 "label": self.session.label,
                 "tool": self.tool.name,
+                "began": self._began * 1000,
                 "deadline": (now + left) * 1000,
                 "patience": (now + patience) * 1000,
                 **envelope,

@@ -92,9 +92,9 @@ class Hub:
         self.sessions.end(session, close=close)
         await self._tell_browsers(_command("releaseSession", session.key, close=close))
 
-    async def answer_request(self, session: Session, *, done: bool) -> None:
+    async def answer_request(self, session: Session, message: str, *, done: bool) -> None:
         """Pass on what the person answered to `request_human` in the MCP host."""
-        await self._tell_browsers(_command("answerRequests", session.key, done=done))
+        await self._tell_browsers(_command("answerRequests", session.key, done=done, message=message))
 
     async def _tell_browsers(self, command: dict[str, Any]) -> None:
         with suppress(TimeoutError):
@@ -120,6 +120,6 @@ class Hub:
         }
 
 
-def _command(name: str, key: str, **args: bool) -> dict[str, Any]:
+def _command(name: str, key: str, **args: bool | str) -> dict[str, Any]:
     deadline = (time.time() + RELEASE_SECONDS) * 1000
     return {"command": name, "session": key, "args": args, "deadline": deadline}

@@ -86,8 +86,9 @@ def create_app(hub: Hub, stop: Callable[[], None]) -> ASGIApp:
 
     async def answer_request(request: Request) -> Response:
         """The person's answer to `request_human`, given in the MCP host. It is a route so that no tool can give it."""
+        answer = await _json_object(request)
         if session := hub.sessions.find(_session_id(request)):
-            await hub.answer_request(session, done=request.query_params.get("done") == "true")
+            await hub.answer_request(session, str(answer.get("message")), done=answer.get("done") is True)
         return _json({})
 
     async def status(_request: Request) -> Response:

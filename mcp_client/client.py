@@ -105,9 +105,10 @@ class Client:
         """Give up the session's tabs. The session can be used again afterwards."""
         await self._tell_of_session("DELETE", "/v1/session")
 
-    async def answer_request(self, *, done: bool) -> None:
+    async def answer_request(self, message: str, *, done: bool) -> None:
         """Pass on the person's answer to `request_human`."""
-        await self._gateway.fetch("POST", f"/v1/session/answer?done={json.dumps(done)}", self._headers, start=True)
+        body = json.dumps({"message": message, "done": done}).encode()
+        await self._gateway.fetch("POST", "/v1/session/answer", self._headers, body, start=True)
 
     async def close(self) -> None:
         if self._scripts:

@@ -29,7 +29,7 @@ async def request_human(
     if not capabilities or capabilities.elicitation is None:
         return await client.call(TOOL, arguments)
     if isinstance(response := (responses or {}).get(TOOL), types.ElicitResult):
-        await _pass_on(client, response)
+        await _pass_on(client, arguments, response)
         return await client.call(TOOL, arguments)
 
     asked = await client.call(TOOL, {**arguments, "wait": False})
@@ -44,7 +44,8 @@ async def request_human(
     async def ask_host() -> None:
         # If the host fails to ask, the browser's button still works.
         with suppress(MCPError):
-            await _pass_on(client, await context.session.elicit_form(message, _NO_FIELDS, context.request_id))
+            answer = await context.session.elicit_form(message, _NO_FIELDS, context.request_id)
+            await _pass_on(client, arguments, answer)
 
     asking = asyncio.create_task(ask_host())
     try:
@@ -53,7 +54,7 @@ async def request_human(
         asking.cancel()
 
 
-async def _pass_on(client: "Client", response: types.ElicitResult) -> None:
+async def _pass_on(client: "Client", arguments: dict[str, Any], response: types.ElicitResult) -> None:
     # Dismissing the host's form is no answer.
     if response.action != "cancel":
-        await client.answer_request(done=response.action == "accept")
+        await client.answer_request(str(arguments.get("message")), done=response.action == "accept")

@@ -112,3 +112,11 @@ def test_a_form_that_a_dialog_interrupts_is_not_called_filled(agent, site):
     assert agent.fails("fill_form", fields=fields).startswith("dialog_open:")
     agent.call("dialog", action="dismiss")
     assert agent.evaluate("b.value") == ""
+
+
+def test_the_next_owner_hears_nothing_of_an_earlier_dialog(agent, new_agent, site):
+    agent.open(site.page(ASK))
+    agent.call("click", name="Delete")
+    settle(agent)
+    agent.call("tabs", action="release")
+    assert "Delete it?" not in new_agent().call("dialog", tabId=agent.tab)

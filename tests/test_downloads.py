@@ -141,3 +141,13 @@ def test_a_tab_lists_its_own_downloads(agent, files, new_agent):
     for name, tab in tabs.items():
         assert [row["url"] for row in agent.json("downloads", tabId=tab)] == [f"{files.origin}/{name}"]
     assert new_agent().fails("downloads", tabId=agent.tab).startswith("tab_owned:")
+
+
+def test_a_link_that_is_redirected_after_its_click_has_returned(agent, files):
+    proceed = threading.Event()
+    files.route("/slow", lambda _: proceed.wait(60) and Response(status=302, headers={"Location": "/file"}))
+    agent.open(files.page("<a href=/slow download>Get</a>"))
+    agent.result("click", name="Get", timeoutMs=4000)
+    proceed.set()
+    (row,) = wait_until(lambda: agent.json("downloads", tabId=agent.tab, wait=True))
+    check_saved(row)

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 from PIL import Image, ImageStat
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.expected_conditions import alert_is_present
 
 from tests.support.driven import Driven
 from tests.support.home import Home
@@ -177,3 +178,18 @@ def test_done_in_the_request_window_and_decline_in_the_popup(popup, session, sit
         popup.open_popup()
         popup.find(f"#decline-{tab}").click()
         assert "the user declined" in waiting.result()
+
+
+def test_a_dialog_that_the_person_raises_in_an_agents_tab_is_theirs(popup, session, site):
+    popup.api("storage.local.set({settings: {trustedInput: false, dialogPolicy: 'dismiss'}})")
+    session.open(
+        site.page("""<title>Shared</title><button onclick="fetch('/said?' + confirm('Sure?'))">Delete</button>""")
+    )
+    session.call("focus")
+    popup.switch_to("Shared")
+    popup.find("button").click()
+    wait_until(lambda: alert_is_present()(popup.driver)).accept()
+    wait_until(lambda: site.seen("/said"))
+    assert "was dismissed" in session.call("click", name="Delete")
+    wait_until(lambda: len(site.seen("/said")) == 2)
+    assert [list(request.query) for request in site.seen("/said")] == [["true"], ["false"]]

@@ -8,6 +8,7 @@ import pytest
 from bridge.extension_build import FIREFOX_ID
 from tests.support.browser import Browser
 from tests.support.sharing import COUNTER, HttpAgent, other_session, owners
+from tests.support.site import Site
 from tests.support.waiting import wait_until
 
 
@@ -44,6 +45,14 @@ def test_a_discarded_tab_is_woken_unselected_and_keeps_its_owner(world, agent, p
     assert unloaded not in owners(other_session(world, cleanup))
     agent.call("click", name="Add")
     wait_until(lambda: site.seen("/hit"))
+
+
+def test_a_discarded_tab_whose_server_is_gone_can_go_elsewhere(agent, person, site):
+    with closing(Site()) as passing:
+        agent.open(passing.page("<p>Gone soon", headers={"Cache-Control": "no-store"}))
+    person.api("tabs.discard", agent.tab)
+    wait_until(lambda: any(tab["discarded"] for tab in person.tabs()))
+    assert '"Elsewhere"' in agent.call("navigate", url=site.page("<p>Elsewhere"))
 
 
 def admit_to_private_windows(browser):

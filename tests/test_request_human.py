@@ -69,3 +69,49 @@ def test_a_headless_browser_says_that_it_has_no_desktop(family, home, site, clea
     session.open(site.page(COUNTER))
     assert "no desktop" in session.fails("request_human", message="Log in")
     session.call("click", name="Add")
+
+
+@pytest.mark.selects
+def test_a_refusal_stops_what_was_sent_before_the_agent_heard_of_it(agent, person, site):
+    agent.open(site.page(COUNTER))
+    agent.call("request_human", message="Approve", wait=False)
+    agent.call("console")
+    person.follow("background/human", "answerRequest", [agent.tab, False])
+    assert agent.fails("click", name="Add").startswith("paused: the user declined")
+
+    agent.call("request_human", message="Approve", wait=False)
+    queued = [agent.start("click", name="Add") for _ in range(2)]
+    wait_until(lambda: sum(session["calls"] for session in agent.home.status()["sessions"]) == 2)
+    person.follow("background/human", "answerRequest", [agent.tab, False])
+    assert all(text_of(click.result()).startswith("paused: the user declined") for click in queued)
+    assert agent.evaluate("document.querySelector('p').textContent") == "0"
+
+
+@pytest.mark.selects
+def test_an_answer_in_the_host_is_for_its_own_request(new_agent, site):
+    async def elicit(_context, params):
+        return types.ElicitResult(action="accept" if "Log in" in params.message else "cancel")
+
+    asking = new_agent(elicitation_callback=elicit)
+    asking.open(site.page(COUNTER))
+    paying = asking.tab
+    asking.open(site.page(COUNTER))
+    assert "still waiting" in asking.call("request_human", message="Pay", tabId=paying, timeoutMs=3000)
+    assert "the user is done" in asking.call("request_human", message="Log in", tabId=asking.tab)
+    assert "still waiting" in asking.call("request_human", message="Pay", tabId=paying, timeoutMs=3000)
+
+
+@pytest.mark.selects
+def test_a_blocked_login_page_works_for_the_person_and_their_download_is_theirs(agent, person, site):
+    site.other.page("fetch('/ran')", path="/login.js", type="text/javascript")
+    login = site.other.page("<script src=/login.js></script>")
+    codes = site.page("1234", type="text/csv", headers={"Content-Disposition": "attachment; filename=codes.csv"})
+    person.set(blockedSites=["localhost"])
+    agent.open(site.page(COUNTER))
+    agent.call("request_human", message="Log in", wait=False)
+    person.api("tabs.update", agent.tab, {"url": login})
+    wait_until(lambda: site.other.seen("/ran"))
+    person.api("tabs.update", agent.tab, {"url": codes})
+    wait_until(lambda: person.api("downloads.search", {"url": codes, "state": "complete"}))
+    person.follow("background/human", "answerRequest", [agent.tab, True])
+    assert codes not in [row["url"] for row in agent.json("downloads")]

@@ -6,7 +6,7 @@ import { fire } from "./events.js";
 import { Failure, ignore } from "./failure.js";
 import { tabCrashed } from "./frames.js";
 import { holdAction } from "./human.js";
-import { equip } from "./injection.js";
+import { equip, shareConfig } from "./injection.js";
 import { checkTab, isOwnPage, leaveBlockedFrames, ownPage } from "./rules.js";
 import { settings } from "./settings.js";
 import { claim, currentIdOf, knownTab, recordOf } from "./tabs.js";
@@ -57,6 +57,10 @@ export async function admit(call, namedId) {
   }
   checkTab(call, tab);
   tab.enter(call);
+  if (tab.personIsIn && call.actsOnPage) {
+    tab.personIsIn = false;
+    shareConfig(tab);
+  }
   if (call.acts && !tab.owner) await claim(tab, call);
   const tabCall = /** @type {import("./call.js").TabCall} */ (call);
   if (!traits.needsNoPage) {

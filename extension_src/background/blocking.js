@@ -41,7 +41,11 @@ function wantedRules() {
       action: { type },
       condition: { ...condition, ...kinds, tabIds: tabs.map((tab) => tab.id) },
     }));
+  const asking = owned.filter(isAsking);
+  const hosts = parseSites(blockedSites).map((site) => site.host);
+  const byBlockedPage = hosts.includes("*") ? {} : { initiatorDomains: [...new Set(hosts)] };
   return [
+    ...rules(4, "allow", blockedSites, asking, { ...byBlockedPage, excludedResourceTypes: DOCUMENTS }),
     ...rules(3, "block", blockedSites, unattended, { resourceTypes: DOCUMENTS }),
     ...rules(3, "block", blockedSites, owned, { excludedResourceTypes: DOCUMENTS }),
     // An allowed page still gets its scripts and images from wherever it keeps them.

@@ -29,16 +29,23 @@ export class Call {
   /** @type {Set<(failure: Failure) => void>} */ #waits = new Set();
 
   /**
-   * @param {{session: string, label?: string, tool?: string, acts?: boolean, deadline: number, patience?: number}} message
+   * @param {{session: string, label?: string, tool?: string, acts?: boolean, began?: number, deadline: number, patience?: number}} message
    */
-  constructor({ session, label = "", tool = "", acts = false, deadline, patience = deadline }) {
+  constructor({ session, label = "", tool = "", acts = false, began = Date.now(), deadline, patience = deadline }) {
     this.session = session;
     this.label = label;
     this.tool = tool;
     this.acts = acts;
+    /** When the bridge got the call, which may since have waited for its turn. */
+    this.began = began;
     this.deadline = deadline;
     /** Until when to wait for a target. */
     this.patience = patience;
+  }
+
+  /** Whether what the page does next may be its doing: marking a tab or reading its logs only leases it. */
+  get actsOnPage() {
+    return this.acts && !this.traits.unheld && (!this.traits.needsNoPage || this.action !== undefined);
   }
 
   /** What an error should say about the action. */

@@ -8,6 +8,7 @@ const SILENCE_MS = 500;
 
 /** Closes without the page's beforeunload prompt, which would take the selection and hang. @param {import("./tabs.js").Tab} tab */
 export async function closeQuietly(tab) {
+  tab.personIsIn = false;
   tab.memo.nextDialog = { policy: "accept" };
   const silenced = [...tab.links.values()].map((link) => link.ask("silenceUnload", {}, 2 * SILENCE_MS));
   const answered = await within(tab.dialog ? 0 : SILENCE_MS, Promise.allSettled(silenced));

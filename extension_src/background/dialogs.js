@@ -49,11 +49,11 @@ export async function answerDialog(tab, dialog, accept, text) {
 
 on("cdp:Page.javascriptDialogOpening", ({ url, type, message, defaultPrompt = "" }, /** @type {Tab} */ tab) => {
   const dialog = { type, message: isConcealed(url) ? "" : message.slice(0, MESSAGE_CHARS), defaultText: defaultPrompt };
-  const { nextDialog, dialogPolicy, attended } = pageConfig(tab);
+  const { nextDialog, dialogPolicy, attended, personIsIn } = pageConfig(tab);
   const { policy, text } = nextDialog ?? dialogPolicy;
   if (type === "beforeunload" && tab.calls.size) expectSelectionTheft(tab);
-  // In a tab that is only being read, or that they were asked into, the dialog is the user's to answer.
-  if (tab.owner && !attended && policy !== "ask") {
+  // In a tab that is only being read, or that they are using, the dialog is the user's to answer.
+  if (tab.owner && !attended && !personIsIn && policy !== "ask") {
     if (nextDialog) presetAnswer(tab, "nextDialog");
     return answerDialog(tab, dialog, policy === "accept", text).catch(ignore);
   }
@@ -78,6 +78,11 @@ on("page:dialog", ({ type, message, state }, /** @type {Tab} */ tab) => {
 // Neither leaves a dialog that we could still see being answered.
 for (const event of ["detached", "committed"]) {
   on(event, (/** @type {Tab} */ tab, frameId = 0) => {
-    if (frameId === 0 && (event === "detached" || tab.dialog?.type === "beforeunload")) tab.dialog = undefined;
+    if (frameId !== 0 || !tab.dialog || (event === "committed" && tab.dialog.type !== "beforeunload")) return;
+    tab.dialog = undefined;
+    lastDialogs.delete(tab);
+    tab.notices = tab.notices.filter((notice) => notice.state !== "open");
   });
 }
+
+on("released", (/** @type {Tab} */ tab) => lastDialogs.delete(tab));

@@ -5,6 +5,7 @@ import { api } from "../platform/api.js";
 import { isOpenToAgents } from "./capture/logs.js";
 import { on } from "./events.js";
 import { ignore } from "./failure.js";
+import { isAsking } from "./human.js";
 import { knownTabs } from "./tabs.js";
 import { sleep } from "./time.js";
 
@@ -72,8 +73,9 @@ function match(item) {
   return true;
 }
 
-/** In a tab that is the person's own and in front of them, a download long after any command is theirs. @param {Tab} tab */
+/** A download is the person's in a page that they are using, or long after any command in their own selected tab. @param {Tab} tab */
 async function isPersonsDoing(tab) {
+  if (isAsking(tab) || tab.personIsIn) return true;
   if (tab.opened || tab.calls.size || Date.now() - tab.lastCallAt < AFTERMATH_MS) return false;
   return (await api.tabs.get(tab.id).catch(ignore))?.active;
 }

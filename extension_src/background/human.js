@@ -73,18 +73,19 @@ export async function untilAnswered(call, tab) {
 /** Keeps a session's action back while the person is being asked. @param {Call} call */
 export async function holdAction(call) {
   const began = Date.now();
-  for (const tab of knownTabs().filter((tab) => tab.owner === call.session && tab.memo.request)) {
-    const held = isAsking(tab);
+  const owned = knownTabs().filter((tab) => tab.owner === call.session);
+  for (const tab of owned.filter((one) => one.memo.request)) {
     const answer = await untilAnswered(call, tab);
     if (answer === "waiting") {
       const remedy = "Call `request_human` again to wait for them.";
       throw new Failure("paused", `still waiting for the user in tab ${tab.id}. Nothing was done. ${remedy}`);
     }
-    if (held && answer === "declined") {
-      throw new Failure("paused", "the user declined your request. Nothing was done. Ask them how to go on.");
-    }
     // The session has moved on, so this answer must not serve a later request in the same words.
     forgetAnswer(tab);
+  }
+  // An action that was sent before the agent heard of the refusal was not meant to follow one.
+  if (owned.some((tab) => tab.memo.refusalToldAt >= Math.floor(call.began))) {
+    throw new Failure("paused", "the user declined your request. Nothing was done. Ask them how to go on.");
   }
   call.patience = Math.min(call.deadline, call.patience + Date.now() - began);
 }
@@ -93,6 +94,7 @@ export async function holdAction(call) {
 export function forgetAnswer(tab) {
   if (!tab.memo.request?.answer) return;
   tab.memo.lastAnswer = tab.memo.request.answer;
+  if (tab.memo.lastAnswer === "declined") tab.memo.refusalToldAt = Date.now();
   tab.memo.request = undefined;
   saveTabs();
 }

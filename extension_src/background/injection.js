@@ -25,6 +25,7 @@ export function pageConfig(tab) {
     opener: tab.memo.opener,
     hooks: needsHooks(tab),
     attended: isAsking(tab),
+    personIsIn: tab.personIsIn,
     emulation: tab.memo.emulation,
     dialogPolicy: tab.memo.dialogPolicy ?? { policy: settings.dialogPolicy, text: settings.promptText || undefined },
     nextDialog: tab.memo.nextDialog,
@@ -77,6 +78,12 @@ export async function equip(tab) {
 }
 
 on("asking", () => knownTabs().forEach(shareConfig));
+
+on("page:personActed", (_data, /** @type {Tab} */ tab) => {
+  // An action's real input can reach a frame that takes no part in it.
+  tab.personIsIn = !tab.action;
+  shareConfig(tab);
+});
 
 on("committed", (/** @type {Tab} */ tab, /** @type {number} */ frameId, /** @type {string} */ url) => {
   const link = tab.links.get(frameId);

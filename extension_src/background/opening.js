@@ -81,7 +81,7 @@ export function followPopups() {
     }
     const adopted = adoptTab(tabId, ownerOf(source));
     const tab = recordOf(tabId);
-    tab.url = url;
+    Object.assign(tab, { url, incognito: source.incognito });
     if (url !== "about:blank" && !tab.navigations.has(0)) tab.navigations.set(0, { frameId: 0, url, state: "pending" });
     await Promise.all([adopted, expectSelectionTheft(tab), fire("opening", tab)]);
     announceTab(source, tabId, url);

@@ -51,6 +51,7 @@ export class Tab {
   nextRef = 1;
   lastCallAt = 0;
   #actedAt = 0;
+  /** The person has used its page since an agent last acted in it. */ personIsIn = false;
   /** Whether page code may run in it: a command has named it since it was last released. */ inUse = false;
   /** @type {Notice[]} For its next result. */ notices = [];
   /** @type {Set<Call>} */ calls = new Set();
@@ -129,8 +130,8 @@ export class Tab {
 
   /** Whether what the page does now may be an agent's doing rather than the person's. @param {number} ms */
   actedWithin(ms) {
-    if (isAsking(this)) return false;
-    return [...this.calls].some((call) => call.acts) || Date.now() - this.#actedAt < ms;
+    if (isAsking(this) || this.personIsIn) return false;
+    return [...this.calls].some((call) => call.actsOnPage) || Date.now() - this.#actedAt < ms;
   }
 
   /** @param {Call} call */
@@ -138,7 +139,7 @@ export class Tab {
     this.calls.delete(call);
     const stale = Date.now() - this.usedAt > IDLE_MS / 2;
     this.lastCallAt = Date.now();
-    if (call.acts) this.#actedAt = Date.now();
+    if (call.actsOnPage) this.#actedAt = Date.now();
     if (stale) {
       this.usedAt = Date.now();
       saveTabs();
@@ -231,7 +232,7 @@ export async function release(tab, by) {
     if (call !== by) call.abort(new Failure("no_tab", `the tab was released during the call. ${call.outcome}`));
   }
   const undone = fire("released", tab);
-  Object.assign(tab, { owner: undefined, opened: false, inUse: false });
+  Object.assign(tab, { owner: undefined, opened: false, inUse: false, personIsIn: false });
   Object.assign(tab, { dialog: undefined, action: undefined, memo: {}, notices: [], crashed: false });
   // Nothing follows the tab from here on, so what was pending would stay so.
   tab.navigations.clear();

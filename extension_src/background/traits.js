@@ -5,7 +5,7 @@
  * @property {boolean} [needsNoPage] It works when the page is stuck, crashed or discarded.
  * @property {boolean} [anyPage] It works in a tab whose page is closed to agents.
  * @property {boolean} [revives] It is the way out of a crashed page.
- * @property {boolean} [unheld] It does not wait for a `request_human` to end.
+ * @property {boolean} [unheld] It sets nothing off in the page, so it does not wait for a `request_human` to end.
  * @property {boolean} [always] Neither the pause nor a site rule stops it.
  */
 

@@ -8,6 +8,7 @@ Object.assign(globalThis, {
       connectToBackground();
       listenToHooks();
       listenToPointer();
+      listenToPerson();
       listenToChanges();
       noteSecretFields();
     },

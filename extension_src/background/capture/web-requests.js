@@ -44,6 +44,8 @@ function start(tab) {
   if (!tab.owner || stoppers.has(tab)) return;
   /** @type {Map<string, Exchange>} */
   const running = new Map();
+  /** @type {Set<string>} What an action's download link may have asked for, however slow its server. */
+  const linked = new Set();
   /** @type {(() => void)[]} */
   const undo = [];
   stoppers.set(tab, () => {
@@ -66,14 +68,15 @@ function start(tab) {
     const page = type === "main_frame" ? url : (documentUrl ?? initiator);
     const exchange = recordRequest(tab, { method, url, type: TYPES[type] ?? type, page, startedAt: timeStamp });
     running.set(requestId, exchange);
+    if (type === "other" && tab.action) linked.add(requestId);
     if (requestBody && method !== "GET") keepRequestBody(tab, exchange, requestBody);
   }
 
   /** @param {any} details @param {Exchange} exchange */
-  function respond({ statusCode, responseHeaders, type, url }, exchange) {
+  function respond({ requestId, statusCode, responseHeaders, url }, exchange) {
     Object.assign(exchange, { status: statusCode, responseHeaders: pairsOf(responseHeaders) });
     // A download link's request, at the end of its redirects.
-    if (type === "other" && tab.action && !headerOf(exchange.responseHeaders, "location")) {
+    if (linked.has(requestId) && !headerOf(exchange.responseHeaders, "location")) {
       expectDownload(tab, url, "request");
     }
   }
@@ -81,6 +84,7 @@ function start(tab) {
   /** @param {any} details @param {Exchange} exchange */
   function end({ requestId, timeStamp, statusCode, error, redirectUrl, fromCache, responseSize }, exchange) {
     running.delete(requestId);
+    if (!redirectUrl) linked.delete(requestId);
     const length = Number(headerOf(exchange.responseHeaders, "content-length") ?? responseSize);
     if (!error && !Number.isNaN(length)) exchange.bytes ??= length;
     exchange.status ??= statusCode || undefined;

@@ -28,9 +28,9 @@ export const commands = {
   },
 
   /** The person has answered in the MCP host. No tool sends this. */
-  async answerRequests({ done }, { session }) {
-    const owned = knownTabs().filter((tab) => tab.owner === session);
-    await Promise.all(owned.map((tab) => answerRequest(tab.id, done)));
+  async answerRequests({ done, message }, { session }) {
+    const asking = knownTabs().filter((tab) => tab.owner === session && tab.memo.request?.message === message);
+    await Promise.all(asking.map((tab) => answerRequest(tab.id, done)));
   },
 };
 

@@ -128,4 +128,9 @@ export const commands = {
 };
 
 /** Logs are wanted most after a crash, or on an error page. @type {Record<string, import("../traits.js").Traits>} */
-export const traits = { consoleOfTab: ABOUT_THE_TAB, requestsOfTab: ABOUT_THE_TAB, requestOfTab: ABOUT_THE_TAB };
+export const traits = {
+  startCapture: { unheld: true },
+  consoleOfTab: ABOUT_THE_TAB,
+  requestsOfTab: ABOUT_THE_TAB,
+  requestOfTab: ABOUT_THE_TAB,
+};

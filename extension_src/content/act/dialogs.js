@@ -13,21 +13,24 @@ function decideDialog(type, message) {
   return { accept: policy === "accept", text };
 }
 
-hookHandlers.dialog = ({ type, message }) =>
-  !config.attended && ["alert", "confirm", "prompt"].includes(type) ? decideDialog(type, message) : undefined;
+hookHandlers.dialog = ({ type, message }) => {
+  const isPersons = config.attended || (config.personIsIn && !document.hidden);
+  return !isPersons && ["alert", "confirm", "prompt"].includes(type) ? decideDialog(type, message) : undefined;
+};
 
 let unloadSilenced = false;
 
 /**
  * A native beforeunload prompt takes the selection and cannot be answered without the debugger,
- * so the page's handlers are kept from raising one.
+ * so the page's handlers are kept from raising one, unless it is the person's work that would be lost.
  * @param {Event} event
  */
 function meetUnload(event) {
   if (!event.isTrusted) return;
   expectFromAction("navigation");
   // Browsers prompt only on a page that has had real input.
-  if (unloadSilenced || (config.hooks && navigator.userActivation.hasBeenActive)) event.stopImmediatePropagation();
+  const wouldPrompt = config.hooks && navigator.userActivation.hasBeenActive;
+  if (unloadSilenced || (wouldPrompt && !config.personIsIn)) event.stopImmediatePropagation();
 }
 
 operations.silenceUnload = () => {

@@ -9,6 +9,8 @@ const config = {
   hooks: false,
   /** The person has been asked to take over, so dialogs are theirs. */
   attended: false,
+  /** The person has used the page since an agent last acted in it. */
+  personIsIn: false,
   /** @type {{userAgent?: string, latitude?: number, longitude?: number, offline?: boolean} | undefined} */
   emulation: undefined,
   /** @type {{name: string, origin: string} | undefined} Set in a tab that stands in for a popup. */ opener: undefined,
