@@ -38,7 +38,9 @@ def _endings(node: "Node | None") -> Iterator["Node"]:
         yield from _endings(_last_part(node))
     elif node.type in ("if_statement", "try_statement"):
         for branch in ("consequence", "alternative", "body", "handler"):
-            yield from _endings(node.child_by_field_name(branch))
+            # A function that comes back is called, which one that a branch only installs must not be.
+            endings = _endings(node.child_by_field_name(branch))
+            yield from (one for one in endings if "assignment" not in one.named_children[0].type)
 
 
 def is_function(source: str) -> bool:

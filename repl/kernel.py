@@ -17,7 +17,7 @@ from repl.rewrite import rewrite
 
 MAX_ERROR_CHARS = 4000
 MAX_CALLS_AT_ONCE = 16
-QUIT_SECONDS = 1
+QUIT_SECONDS = 3
 _HEADLINES = ("timeout: ", "script_error: ")
 _KEPT = "Variables are kept."
 _LOST = "Variables were lost; tabs remain."
@@ -92,7 +92,10 @@ class Kernel:
             output.write("note: a wait was not awaited, and ended with the cell.\n")
         cell.stop_requests()
         if path:
-            await self.process.quit(None)
+            # A failed file's threads must not keep its error from being told.
+            error = done.result().get("error") if done.done() else None
+            await self.process.quit(QUIT_SECONDS if error and "exitCode" not in error else None)
+            self.process.end("was ended after its file")
         self._cell = None
         if not done.done():
             return self._failure(cell, f"script_error: the kernel {self.process.ended.result()}.")

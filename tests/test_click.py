@@ -328,3 +328,14 @@ def test_part_of_a_buttons_text_is_not_its_name(agent, site):
     agent.evaluate("one.hidden = false")
     agent.call("click", name="Delete")
     assert agent.evaluate("clicks") == ["one"]
+
+
+def test_a_link_in_an_editor_is_not_followed_and_one_to_a_named_window_is(agent, site, click):
+    other = site.page("<p>Help", path="/help")
+    agent.open(
+        site.page(f"""<div contenteditable><a href="{other}?edited" target=_blank>Edited</a></div>
+        <a href="{other}" target=help>Help</a><iframe name=advert></iframe>""")
+    )
+    assert "new tab" not in click(name="Edited")
+    assert "new tab" in click(name="Help")
+    assert [request.query for request in wait_until(lambda: site.seen("/help"))] == [{}]

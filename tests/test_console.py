@@ -128,3 +128,8 @@ def test_nothing_is_repeated_or_lost_as_the_debugger_comes_and_goes(agent, site)
 def test_the_browsers_own_console_still_gets_it(agent, world, site):
     agent.open(site.page("<script>console.log('reaches the real console')</script>"))
     wait_until(lambda: "reaches the real console" in (world.browser.folder / "browser.log").read_text())
+
+
+def test_an_object_shows_its_values_as_they_were_logged(agent, site):
+    agent.open(site.page("<script>const state = {step: 1, items: []}; console.log(state); state.step = 2</script>"))
+    assert messages(agent) == [("log", "{step: 1, items: []}")]

@@ -147,7 +147,9 @@ def test_a_link_that_is_redirected_after_its_click_has_returned(agent, files):
     proceed = threading.Event()
     files.route("/slow", lambda _: proceed.wait(60) and Response(status=302, headers={"Location": "/file"}))
     agent.open(files.page("<a href=/slow download>Get</a>"))
-    agent.result("click", name="Get", timeoutMs=4000)
+    # Firefox takes the link for a navigation, and the click waits for that until its deadline.
+    agent.result("click", name="Get", timeoutMs=8000)
+    assert files.seen("/slow")
     proceed.set()
     (row,) = wait_until(lambda: agent.json("downloads", tabId=agent.tab, wait=True))
     check_saved(row)

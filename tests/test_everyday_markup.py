@@ -29,6 +29,16 @@ def test_a_ref_in_a_rows_list_of_actions_goes_stale_with_the_row(agent, site, ro
     assert agent.fails("click", ref=ref).startswith("stale_ref:")
 
 
+def test_a_button_that_changes_the_text_beside_it_keeps_its_ref(agent, site):
+    pager = '<div><div id=at>1</div><div><button onclick="at.textContent++">Next</button></div></div>'
+    page = agent.open(
+        site.page(f'<main style="height:200px;overflow:auto">{pager}<div style="height:900px"></div></main>')
+    )
+    for _ in range(2):
+        agent.call("click", ref=ref_of(page, "Next"))
+    assert agent.evaluate("at.textContent") == "3"
+
+
 @pytest.mark.parametrize(
     "widget",
     [
@@ -88,6 +98,8 @@ def test_a_tables_values_stay_in_their_columns(agent, site):
         ("<h1>Order<br>confirmed</h1>", True),
         ("<input type=submit value='Order confirmed'>", True),
         ("<iframe srcdoc='Order confirmed'></iframe>", True),
+        ("<p style='display:flex'><b>O</b><b>rder confirmed</b></p>", True),
+        ("<p>Orderconfirmed</p>", False),
         ("<p>Order <span hidden>confirmed</span></p>", False),
         ("<details><summary>More</summary>Order confirmed</details>", False),
         ("<iframe style='visibility:hidden' srcdoc='Order confirmed'></iframe>", False),
@@ -112,6 +124,7 @@ def test_a_wait_for_a_function_of_the_page_does_not_call_it(agent, site):
         ("try { JSON.parse('1') } catch (error) { 2 } finally { 3 }", 1),
         ("try { JSON.parse('') } catch { 2 }", 2),
         ("const n = 2\nif (n < 2) 'few'; else if (n < 3) { 'two' // comment\n} else 'many'", "two"),
+        ("if (!window.hook) window.hook = () => 'called'", None),
         ("let n = 1\nn + 1 // comment", 2),
     ],
 )

@@ -148,3 +148,13 @@ def test_scrolling_over_the_same_item_goes_on(agent, site, mode, pane):
     for turns in (1, 2, 3):
         agent.call("scroll", selector="#first", amount=700, inputMode=mode)
         assert agent.evaluate("window.pane?.scrollTop ?? scrollY") == 700 * turns
+
+
+def test_a_zone_that_sets_no_effect_refuses_the_drop(agent, site):
+    agent.open(
+        site.page("""<div id=card draggable=true ondragstart="event.dataTransfer.setData('text', 'a')">Card</div>
+        <div id=zone style="height:200px" ondrop="this.append(card)"
+         ondragover="event.preventDefault(); event.dataTransfer.dropEffect = 'none'">Locked</div>""")
+    )
+    assert agent.fails("drag", selector="#card", toSelector="#zone").startswith("value_rejected:")
+    assert agent.evaluate("zone.contains(card)") is False

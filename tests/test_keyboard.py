@@ -165,3 +165,20 @@ def test_the_first_key_reaches_a_page_that_has_shown_nothing_yet(agent, site):
         agent.call("navigate", url=site.page(page))
         agent.call("type", selector="#f", text="a")
         assert agent.evaluate("[f.textContent, keys]") == ["a", ["a"]]
+
+
+def test_a_paste_that_the_page_blocks_is_refused_and_one_that_it_shows_elsewhere_is_not(agent, site):
+    tags = "tags.append(event.clipboardData.getData('text')); return false"
+    agent.open(site.page(f'<input id=blocked onpaste="return false"><input id=to onpaste="{tags}"><p id=tags></p>'))
+    assert agent.fails("paste", selector="#blocked", text="a@b.c").startswith("value_rejected:")
+    agent.call("paste", selector="#to", text="a@b.c")
+    assert agent.evaluate("[blocked.value, tags.textContent]") == ["", "a@b.c"]
+
+
+def test_each_select_has_its_own_typed_text(agent, site):
+    agent.open(
+        site.page("<select id=month><option>Jan<option>Mar</select><select id=year><option>2000<option>1990</select>")
+    )
+    agent.call("type", selector="#month", text="M", inputMode="dom")
+    agent.call("type", selector="#year", text="1", inputMode="dom")
+    assert agent.evaluate("[month.value, year.value]") == ["Mar", "1990"]

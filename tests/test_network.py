@@ -46,7 +46,7 @@ def test_the_list_has_redirects_and_failures_but_no_static_files(agent, site):
 
 
 def test_credentials_are_redacted(agent, site):
-    answer = '{"greeting":"héllo","access_token":"SECRET-5"}'
+    answer = '{"greeting":"héllo","access_token":"SECRET-5","apiToken":"SECRET-8","jwt":"SECRET-9"}'
     site.route(
         "/api", Response(answer, type="application/json", headers={"Set-Cookie": "id=SECRET-1", "X-Trace": "t1"})
     )
@@ -145,3 +145,11 @@ def test_without_the_debugger_requests_are_still_listed(agent, site):
     result = details(agent, "/missing")
     assert "/missing 404 fetch" in result
     assert "response body not available" in result
+
+
+def test_a_password_that_is_also_a_name_hides_no_other_secrets_name(agent, site):
+    site.route("/api", Response('{"new_password":"SECRET","q":"password"}', type="application/json"))
+    agent.open(site.page("<input type=password>"))
+    agent.call("fill", selector="input", text="password")
+    agent.evaluate("fetch('/api').then((r) => r.text())")
+    assert r"{\"new_password\":\"[redacted]\",\"q\":\"[redacted]\"}" in details(agent, "/api")

@@ -66,6 +66,8 @@ def test_run_takes_a_file_as_an_editor_saves_it(home, tmp_path, suffix, code):
         ("sets.js", b"Promise.reject().catch(() => { process.exitCode = 4 })", 4, "code 4"),
         ("late.js", b"void setTimeout(() => cua.call('nope'), 50)", 1, "there is no tool"),
         ("lost.py", b"import asyncio\nasyncio.create_task(cua.call('nope'))\npass", 1, "there is no tool"),
+        ("kept.py", b"import asyncio\ntask = asyncio.create_task(cua.call('nope'))", 1, "there is no tool"),
+        ("thread.py", b"import threading as t\nt.Thread(target=t.Event().wait).start()\n1 / 0", 1, "ZeroDivision"),
         ("notes.txt", b"1", 1, ".js or .py"),
         ("latin.py", b"'\xe9'", 1, "UTF-8"),
         ("missing.py", None, 1, "missing.py"),

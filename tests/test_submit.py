@@ -68,3 +68,12 @@ def test_a_form_that_only_its_own_script_sends_is_left_to_it(agent, site):
     agent.call("fill_form", fields=fields(a="ada", b="hunter2"), submit=True)
     assert [request.form for request in wait_until(lambda: site.seen("/login"))] == [{"u": "ada", "p": "hunter2"}]
     assert [request.query for request in site.seen("/form")] == [{}]
+
+
+def test_a_lone_field_is_sent_though_it_takes_enter_but_not_if_it_is_a_password(agent, site):
+    site.route("/save", "Saved")
+    agent.open(site.page("<form><input id=a name=p type=password><button type=button>Next</button></form>", "/form"))
+    assert agent.fails("fill_form", fields=fields(a="hunter2"), submit=True).startswith("not_found:")
+    agent.call("navigate", url=site.page("<form action=/save onkeydown='return false'><input id=a name=q></form>"))
+    agent.call("fill_form", fields=fields(a="tea"), submit=True)
+    assert [request.query for request in site.seen("/form") + site.seen("/save")] == [{}, {"q": "tea"}]

@@ -180,3 +180,13 @@ def test_200_megabytes_hardly_grow_the_bridge(agent, site, tmp_path):
     assert received(site) == {path.name: ("application/octet-stream", digest(path.read_bytes()))}
     assert max(sizes) - sizes[0] < 100_000_000
     path.unlink()
+
+
+@pytest.mark.parametrize("where", ["app.addEventListener(type, stop)", "addEventListener(type, stop, true)"])
+def test_a_guard_against_missed_drops_does_not_take_an_inputs_files(agent, site, photo, where):
+    guard = f"const stop = (event) => event.preventDefault(); for (const type of ['dragover', 'drop']) {where}"
+    agent.open(
+        site.page(f"<div id=app><div id=pick>Choose<input id=f type=file hidden></div></div><script>{guard}</script>")
+    )
+    agent.call("upload", selector="#pick", files=[str(photo)])
+    assert agent.evaluate("f.files[0]?.name") == photo.name

@@ -5,7 +5,6 @@ import { api } from "../platform/api.js";
 import { isOpenToAgents } from "./capture/logs.js";
 import { on } from "./events.js";
 import { ignore } from "./failure.js";
-import { isAsking } from "./human.js";
 import { knownTabs } from "./tabs.js";
 import { sleep } from "./time.js";
 
@@ -21,7 +20,7 @@ const URL_CHARS = 2000;
  * @typedef {import("./tabs.js").Tab} Tab
  * @typedef {chrome.downloads.DownloadItem} Item
  * @typedef {{id: number, session: string, tabId: number, url: string}} Download
- * @typedef {{tab: Tab, session: string, url: string, at: number, sources: Set<string>, metAt: number}} Expectation
+ * @typedef {{tab: Tab, session: string, url: string, at: number, sources: Set<string>, metAt: number, byPerson: boolean}} Expectation
  */
 
 /** @type {Expectation[]} */
@@ -44,8 +43,9 @@ export async function downloadsOf(session) {
 /**
  * @param {Tab} tab @param {string} url
  * @param {string} source Several sources may tell of one download, but each tells of it once.
+ * @param {boolean} byPerson The person was using the page when it was asked for.
  */
-export function expectDownload(tab, url, source) {
+export function expectDownload(tab, url, source, byPerson = tab.isWithPerson) {
   if (!tab.owner) return;
   const at = Date.now();
   expectations = expectations.filter((one) => at - one.at < EXPECTED_MS);
@@ -53,9 +53,10 @@ export function expectDownload(tab, url, source) {
   if (told && !told.sources.has(source) && (!told.metAt || at - told.metAt < 2 * SAME_MOMENT_MS)) {
     told.sources.add(source);
     told.at = at;
+    told.byPerson &&= byPerson;
     return;
   }
-  expectations.push({ tab, session: tab.owner, url: keyOf(url), at, sources: new Set([source]), metAt: 0 });
+  expectations.push({ tab, session: tab.owner, url: keyOf(url), at, sources: new Set([source]), metAt: 0, byPerson });
   for (const item of strays) if (match(item)) break;
 }
 
@@ -73,16 +74,15 @@ function match(item) {
   return true;
 }
 
-/** A download is the person's in a page that they are using, or long after any command in their own selected tab. @param {Tab} tab */
+/** In a tab that is the person's own and in front of them, a download long after any command is theirs. @param {Tab} tab */
 async function isPersonsDoing(tab) {
-  if (isAsking(tab) || tab.personIsIn) return true;
   if (tab.opened || tab.calls.size || Date.now() - tab.lastCallAt < AFTERMATH_MS) return false;
   return (await api.tabs.get(tab.id).catch(ignore))?.active;
 }
 
 /** @param {Item} item @param {Expectation} expectation */
-async function adopt(item, { tab, session }) {
-  if (await isPersonsDoing(tab)) return;
+async function adopt(item, { tab, session, byPerson }) {
+  if (byPerson || (await isPersonsDoing(tab))) return;
   // A link may have opened a tab only for the download; the result that should name it is the opener's.
   const lastUsed = (/** @type {Tab} */ one) => (one.calls.size ? Date.now() : one.lastCallAt);
   const [latest = tab] = knownTabs()
@@ -116,7 +116,7 @@ function expectNavigations(tab, url) {
     if (!isAnswered || (url !== undefined && keyOf(navigation.url) !== keyOf(url))) continue;
     if (["committed", "sameDocument"].includes(navigation.state) || countedNavigations.has(navigation)) continue;
     countedNavigations.add(navigation);
-    expectDownload(tab, navigation.url, "navigation");
+    expectDownload(tab, navigation.url, "navigation", navigation.byPerson);
   }
 }
 

@@ -30,6 +30,7 @@ const QUIET_NETWORK_MS = 500;
  * @property {string} [contentType]
  * @property {string} [error]
  * @property {string} [untoldUrl] Its first address, while only its request has told of it.
+ * @property {boolean} [byPerson] It began while the person was using the page.
  * @property {boolean} [reported] A result has told of it.
  */
 
@@ -79,7 +80,7 @@ function begin(tab, { frameId, url }) {
   // A new tab's blank page can be announced after its real one has set off.
   if (current?.state === "pending" && url === "about:blank" && tab.url === url) return current;
   /** @type {Navigation} */
-  const navigation = { frameId, url, state: "pending" };
+  const navigation = { frameId, url, state: "pending", byPerson: tab.isWithPerson };
   tab.navigations.set(frameId, navigation);
   return navigation;
 }

@@ -128,9 +128,13 @@ export class Tab {
     this.lastAction = { tool: call.tool, at: Date.now() };
   }
 
+  get isWithPerson() {
+    return isAsking(this) || this.personIsIn;
+  }
+
   /** Whether what the page does now may be an agent's doing rather than the person's. @param {number} ms */
   actedWithin(ms) {
-    if (isAsking(this) || this.personIsIn) return false;
+    if (this.isWithPerson) return false;
     return [...this.calls].some((call) => call.actsOnPage) || Date.now() - this.#actedAt < ms;
   }
 

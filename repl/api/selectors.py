@@ -54,12 +54,42 @@ def _css_steps(css: str) -> list[Step]:
             if link[2][found.start()] == ":":
                 compound = compound[: found.start()] + compound[found.end() :]
                 conditions.append(_condition(found[1], found[2]))
+        compound, nested = _nested_conditions(compound)
+        conditions += nested
         if compound != ":scope":
             chain.append((link[1] or " ", compound or "*"))
         if conditions or link is links[-1]:
             steps += [step("css", chain=chain), *conditions]
             chain = []
     return steps
+
+
+def _nested_conditions(compound: str) -> tuple[str, list[Step]]:
+    """Takes out each `:has()` and `:not()` that holds a pseudo-class which the browser does not know."""
+    kept, conditions = "", []
+    for part in _split(compound, r"(?<!:)(?=:)"):
+        name, inner, after = _functional(part)
+        if not _EXTENSION.search(re.sub(_QUOTED, '""', inner)):
+            kept += part
+            continue
+        kept += after
+        if name == ":has":
+            conditions.append(step("filter", has=_part_steps(inner)))
+        elif name == ":not" and _EXTENSION.fullmatch(inner):
+            conditions.append(step("filter", hasNot=_css_steps(f":scope{inner}")))
+        else:
+            raise BridgeError("invalid_argument", f"{to_json(part)} cannot be matched. Use `filter` on the locator.")
+    return kept, conditions
+
+
+def _functional(part: str) -> tuple[str, str, str]:
+    """The name and the argument of a pseudo-class such as `:has(a)`, and what follows it."""
+    name, depth = part.partition("(")[0], 0
+    for found in _OPAQUE.finditer(part) if re.fullmatch(r":[\w-]+", name) else ():
+        depth += (found[0] in "([") - (found[0] in ")]")
+        if not depth:
+            return name, part[len(name) + 1 : found.start()].strip(), part[found.end() :]
+    return name, "", ""
 
 
 def _condition(pseudo_class: str | None, quoted: str) -> Step:

@@ -4,6 +4,7 @@ import ast
 import asyncio
 import base64
 import contextlib
+import gc
 import inspect
 import io
 import itertools
@@ -84,13 +85,12 @@ class Kernel:
             # asyncio lets these two out of a script's own task.
             with contextlib.suppress(KeyboardInterrupt, SystemExit):
                 self._loop.run_until_complete(self._quit)
-        self._loop.set_exception_handler(lambda _loop, _context: None)
 
     def _note_lost_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         """A task that acted has failed and nobody will await it, so its cell must not pass for done."""
         if self._running and not self._running.done() and id(context.get("future")) in self._latest.callers:
             self._latest.lost_error = self._latest.lost_error or context["exception"]
-        else:
+        elif not self._quit.done():  # Logging is gone by the time that the last tasks are collected.
             loop.default_exception_handler(context)
 
     def write(self, text: str) -> None:
@@ -144,6 +144,10 @@ class Kernel:
         try:
             value = await self._evaluate(code, cell.filename)
             await self._finish_actions(cell)
+            if path:
+                self._drop_finished_tasks()
+            if cell.lost_error:
+                raise cell.lost_error
             if value is not None and not self._link.take_shown(value):
                 self.write(f"{value if isinstance(value, str) else repr(value)}\n")
         except BaseException as raised:
@@ -173,8 +177,13 @@ class Kernel:
         while cell.actions:
             await asyncio.wait(cell.actions)
             await asyncio.sleep(0)
-        if cell.lost_error:
-            raise cell.lost_error
+
+    def _drop_finished_tasks(self) -> None:
+        """asyncio tells of an error that nobody asked for only as its task is collected."""
+        names = vars(self._module)
+        for name in [name for name, value in names.items() if isinstance(value, asyncio.Task) and value.done()]:
+            del names[name]
+        gc.collect()
 
     async def _call(self, tool: str, args: dict[str, Any]) -> Reply:
         cell = self._cells.get(self._latest)

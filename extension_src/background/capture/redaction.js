@@ -3,7 +3,8 @@
 const MASK = "[redacted]";
 const NAME =
   "(?:[\\w.%[\\]-]{0,40}(?:pass[-_]?(?:word|wd|code|phrase)|secret|api[-_]?key|authorization|" +
-  "(?:access|refresh|id|auth|session)[-_]?token|(?:security|verification|one[-_]?time)[-_]?code)[\\w%\\]-]{0,20}|" +
+  "(?:access|refresh|id|auth|session|api|user|bearer|login|reset|[cx]srf)[-_]?token|jwt|private[-_]?key|" +
+  "(?:security|verification|one[-_]?time)[-_]?code)[\\w%\\]-]{0,20}|" +
   "(?:\\w{0,40}(?:[_.[-]|%5B))?(?:pass|pwd?|pin|cv[vc]2?|csc|t?otp|token)(?:\\]|%5D)?)";
 const SECRET_HEADER = /cookie|authorization|api[-_]?key|token|secret|password|session|^x-auth|-key$|^x-[cx]srf/i;
 const SAFE_HEADER = /^(access-control-|sec-websocket-key)/i;
@@ -31,6 +32,8 @@ export function redactor(secrets) {
     .sort((a, b) => b.length - a.length)
     .map((value) => {
       const literal = value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+      // A password such as "password" must not hide the names by which other secrets are known.
+      if (new RegExp(`^${NAME}$`, "i").test(value)) return `(?<![a-zA-Z])${literal}(?![a-zA-Z]|\\w*\\\\?"?\\s*[:=])`;
       // A short code is part of too many other words and numbers.
       return value.length < 6 ? `(?<![\\w.])${literal}(?!\\w|\\.\\d)` : literal;
     });
@@ -46,7 +49,7 @@ export function redactAddresses(text, secrets) {
   if (!text.includes("?")) return text;
   const entered = [...secrets].filter((value) => value.length >= 3).flatMap(spellings);
   return text.replace(/([?&][^?&=\s]*=)([^&#\s"]+)/g, (pair, name, value) =>
-    /passw(or)?d=$/i.test(name) || entered.includes(value) ? name + MASK : pair,
+    /passw(or)?d=(?!(true|false|0|1)$)/i.test(pair) || entered.includes(value) ? name + MASK : pair,
   );
 }
 

@@ -77,7 +77,7 @@ function start(tab) {
     Object.assign(exchange, { status: statusCode, responseHeaders: pairsOf(responseHeaders) });
     // A download link's request, at the end of its redirects.
     if (linked.has(requestId) && !headerOf(exchange.responseHeaders, "location")) {
-      expectDownload(tab, url, "request");
+      expectDownload(tab, url, "request", false);
     }
   }
 

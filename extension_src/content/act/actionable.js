@@ -42,11 +42,14 @@ async function actionable(target, needs, call) {
   const ready = await retrying(call, async (attempt) => {
     // Another edit takes the caret, and so the scroll, along.
     if (caretWillScroll() && !needs.editable && !isInSight(targetElement(target))) await untilCaretScrolled(caretLimit);
-    const element = targetElement(target);
+    let element = targetElement(target);
     if (target.x !== undefined && target.y !== undefined) {
-      checkEnabled(element, needs);
       const point = { x: target.x, y: target.y };
-      await needs.approach?.(point);
+      if (needs.approach) {
+        await needs.approach(point);
+        element = targetElement(target);
+      }
+      checkEnabled(element, needs);
       return { element, point };
     }
     const surfaces = [element, ...standInLabels(element)].filter((surface) => isVisible(surface));

@@ -9,8 +9,11 @@ function browsingTarget(own) {
 /** @param {string} target */
 function opensNewTab(target) {
   if (["", "_self", "_top", "_parent"].includes(target.toLowerCase())) return false;
-  // Any other name may belong to a frame, which only the browser can look up.
-  return target.toLowerCase() === "_blank" || (window === window.top && window.length === 0 && target !== window.name);
+  if (target.toLowerCase() === "_blank") return true;
+  // The name may belong to a frame further in or out, which only the browser can look up.
+  const frames = [.../** @type {NodeListOf<HTMLIFrameElement>} */ (document.querySelectorAll("iframe, frame"))];
+  const mayBeFrame = frames.some((frame) => frame.name === target || frame.contentWindow?.length);
+  return window === window.top && target !== window.name && !mayBeFrame;
 }
 
 /** @param {string} url */
@@ -27,10 +30,13 @@ function followLink(event) {
   // A closed shadow root hides the rest of the path.
   if (link instanceof Element && shadowRootOf(link)) link = deepElementFromPoint(clientX, clientY) ?? link;
   while (link && !(link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement)) link = flatParent(link);
-  if (!link?.href || button === 2) return;
+  if (!link?.href || button === 2 || link.isContentEditable) return;
   if (link.hasAttribute("download")) return expectFromAction("download");
-  if (!/^(https?|file):/.test(link.href)) return;
   const target = browsingTarget(link.getAttribute("target"));
+  if (link.protocol === "blob:" && opensNewTab(target) && !event.isTrusted) {
+    noteForAction("the link opens a new tab, which the popup blocker stops unless this site may open popups");
+  }
+  if (!/^(https?|file):/.test(link.href)) return;
   if (button === 1 || ctrlKey || metaKey || shiftKey || opensNewTab(target)) {
     // A tab of ours has no `opener`, which these ask for.
     const wantsOpener = link.relList.contains("opener") || (opensNewTab(target) && target.toLowerCase() !== "_blank");

@@ -42,7 +42,8 @@ function valueState(value) {
 
 /** @param {HTMLSelectElement} select */
 function selectStates(select) {
-  const options = shownOptions(select);
+  // A hidden first option is the placeholder, and an index counts it.
+  const options = [...new Set([select.options[0], ...shownOptions(select)])].filter(Boolean);
   const labels = Array.from({ length: Math.min(options.length, LISTED_OPTIONS) }, (_, index) =>
     quote(clipText(options[index]?.label ?? "", 60)),
   );

@@ -76,28 +76,35 @@ function transferForPage(ours) {
 }
 
 /**
- * Many pages cancel every drag at the body or above, only so that a missed drop does not open the file.
- * @param {Element} zone @param {DataTransfer} transfer @param {boolean} anywhere Such a page counts as taking them.
+ * Many pages cancel every drag at their root, only so that a missed drop does not open the file.
+ * @param {Element} zone @param {DataTransfer} transfer
+ * @param {"inside" | "around" | "anywhere"} reach Where the page has to cancel the drag to count as taking them.
  * @param {PageCall} call @returns {boolean} Whether the files were dropped.
  */
-function dropFiles(zone, transfer, anywhere, call) {
+function dropFiles(zone, transfer, reach, call) {
   const { x, y } = bringIntoView(zone);
   const inner = deepElementFromPoint(x, y);
   const hit = inner && inputPath(inner).includes(zone) ? inner : zone;
   const init = { ...mouseInit({ x, y }), dataTransfer: transferForPage(transfer) };
   const fire = (/** @type {string} */ type) => !hit.dispatchEvent(new DragEvent(type, init));
-  let wantedHere = false;
+  let [wantedHere, guarded] = [false, false];
   const listening = new AbortController();
-  for (const element of inputPath(hit).filter((one) => !one.matches("html, body"))) {
+  const noteGuard = (/** @type {Event} */ event) => {
+    guarded = reach === "inside" && event.defaultPrevented;
+  };
+  zone.addEventListener("dragover", noteGuard, { capture: true, signal: listening.signal });
+  const counts = (/** @type {Element} */ one) =>
+    reach === "inside" ? flatContains(zone, one) : !one.matches("html, body");
+  for (const element of inputPath(hit).filter(counts)) {
     const judge = (/** @type {Event} */ event) => {
-      wantedHere = event.defaultPrevented;
+      wantedHere = event.defaultPrevented && !guarded;
     };
     element.addEventListener("dragover", judge, { signal: listening.signal });
   }
   fire("dragenter");
   const wanted = fire("dragover");
   listening.abort();
-  if (!wantedHere && !(wanted && anywhere)) {
+  if (!wantedHere && !(wanted && reach === "anywhere")) {
     fire("dragleave");
     return false;
   }
@@ -124,11 +131,12 @@ operations.giveFiles = async ({ target, files, upload, lastResort }, call) => {
   call.check();
   beginAction(call);
   const mayBeZone = () => isVisible(element) && (lastResort || !element.matches(PRESSABLE));
+  const inputs = /** @type {HTMLInputElement[]} */ (queryDeep(element, "input[type=file]:enabled"));
+  const reach = lastResort || element === document.body ? "anywhere" : inputs.length === 1 ? "inside" : "around";
   let way;
   if (input) way = setInputFiles(input, transfer, call);
-  else if (mayBeZone() && dropFiles(element, transfer, lastResort || element === document.body, call)) way = "drop";
+  else if (mayBeZone() && dropFiles(element, transfer, reach, call)) way = "drop";
   else if (!lastResort) {
-    const inputs = /** @type {HTMLInputElement[]} */ (queryDeep(element, "input[type=file]:enabled"));
     if (inputs.length !== 1) return { ref: refOf(element) };
     checkRoomIn(inputs[0], files.length);
     way = setInputFiles(inputs[0], transfer, call);

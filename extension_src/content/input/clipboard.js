@@ -62,11 +62,13 @@ function inertElement() {
  */
 function safeToPaste({ "text/html": html, ...rest }) {
   const holder = /** @type {HTMLElement & {setHTML?: (html: string, options: object) => void}} */ (inertElement());
-  if (!html || !holder.setHTML) return rest;
-  holder.setHTML(html, { sanitizer: { removeElements: ["style", "link", "meta", "base"] } });
-  const cleaned = holder.innerHTML;
+  if (!html) return rest;
+  if (holder.setHTML) holder.setHTML(html, { sanitizer: { removeElements: ["style", "link", "meta", "base"] } });
+  else holder.innerHTML = html;
+  /** @type {ClipboardContent} */
+  const cleaned = "setHTML" in holder ? { "text/html": holder.innerHTML } : {};
   for (const block of holder.querySelectorAll("p, div, li, tr, br, h1, h2, h3, h4, h5, h6")) block.after("\n");
-  return { "text/plain": holder.textContent.trimEnd(), ...rest, "text/html": cleaned };
+  return { "text/plain": holder.textContent.trimEnd(), ...rest, ...cleaned };
 }
 
 /**
@@ -93,10 +95,22 @@ operations.paste = async ({ target, content }, call) => {
   const text = () => (isTextField(focused) ? focused.value : focused.innerHTML);
   const [before, replaced] = [text(), selectedTextIn(focused)];
   noteArrival(call);
-  if (pasteInto(focused, content)) return {};
-  if (!takesText(focused)) throw takesNoText(focused);
-  if (!(await becomesTrue(() => text() !== before || replaced === content["text/plain"], STATE_CHANGE_MS))) {
-    throw rejectedValue(focused, "took none of the pasted text. Check what it accepts.");
+  // A page that cancels a paste into an input has either refused it, or shows it elsewhere, as tags.
+  let redrawn = false;
+  const observer = new MutationObserver((records) => {
+    redrawn ||= records.some(({ addedNodes: [added] }) => !added || !isOurs(added));
+  });
+  observer.observe(focused.getRootNode(), { subtree: true, childList: true, characterData: true });
+  try {
+    const cancelled = pasteInto(focused, content);
+    if (cancelled && !(focused instanceof HTMLInputElement)) return {};
+    if (!takesText(focused)) throw takesNoText(focused);
+    const isTaken = () => text() !== before || replaced === content["text/plain"] || (cancelled && redrawn);
+    if (!(await becomesTrue(isTaken, STATE_CHANGE_MS))) {
+      throw rejectedValue(focused, "took none of the pasted text. Check what it accepts.");
+    }
+  } finally {
+    observer.disconnect();
   }
   return {};
 };

@@ -63,7 +63,12 @@ const DOM_DRAG_STEPS = {
       fireDrag(over, "dragenter", point, drag.over);
       fireDrag(drag.over, "dragleave", point, over);
     }
-    Object.assign(drag, { over, accepted: !fireDrag(over, "dragover", point) });
+    // A zone refuses by setting the effect to none. Chrome's own DataTransfer takes no effect, and always says none.
+    const effect = drag.data.effectAllowed === "copy" ? "copy" : "move";
+    drag.data.dropEffect = effect;
+    const canRefuse = drag.data.dropEffect === effect;
+    const wanted = !fireDrag(over, "dragover", point);
+    Object.assign(drag, { over, accepted: wanted && !(canRefuse && String(drag.data.dropEffect) === "none") });
   },
 
   mouseReleased(point) {

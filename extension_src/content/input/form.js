@@ -68,13 +68,18 @@ operations.prepareSubmit = ({ refs }, call) => {
     throw rejectedValue(invalid, `stops the form: ${quote(invalid.validationMessage)}. Mend that, then submit.`);
   }
   if (button && isVisible(button)) return { button: refOf(button) };
-  if (!button && field && submitsOnEnter(form)) return { field: refOf(field) };
+  if (!button && field && !hasAddress(form) && submitsOnEnter(form) && !isSecret(field)) return { field: refOf(field) };
   if (button) checkEnabled(button, {});
   noteArrival(call);
   if (button) button.click();
   else submitWithoutButton(form);
   return {};
 };
+
+/** @param {HTMLFormElement} form */
+function hasAddress(form) {
+  return safeDom.matches(form, "[action], [method]");
+}
 
 /**
  * A form with neither a button nor an address is sent by the page's own code. The browser would load the same page
@@ -88,7 +93,7 @@ function submitWithoutButton(form) {
     event.preventDefault();
     unhandled = true;
   };
-  if (!safeDom.matches(form, "[action], [method]")) {
+  if (!hasAddress(form)) {
     const options = { capture: true, signal: listening.signal };
     form.getRootNode().addEventListener("submit", (event) => afterPage(event, stop), options);
   }

@@ -11,8 +11,8 @@ const CARET_UNITS = [
   [/Up|Down/, "line"],
 ];
 
-/** What has been typed at a `<select>` to reach an option. */
-let typeAhead = { text: "", at: 0 };
+/** @type {WeakMap<HTMLSelectElement, {text: string, at: number}>} What has been typed at each to reach an option. */
+const typedAhead = new WeakMap();
 
 /**
  * @param {Element} element the focused one
@@ -154,8 +154,10 @@ function stepSelect(select, key, text, onward) {
   else if (onward === 1) next = options.find((option) => option.index > select.selectedIndex);
   else if (onward === -1) next = options.findLast((option) => option.index < select.selectedIndex);
   else if (text) {
-    typeAhead = { text: (Date.now() - typeAhead.at < 1000 ? typeAhead.text : "") + text.toLowerCase(), at: Date.now() };
-    next = options.find((option) => option.label.toLowerCase().startsWith(typeAhead.text));
+    const earlier = typedAhead.get(select);
+    const typed = (earlier && Date.now() - earlier.at < 1000 ? earlier.text : "") + text.toLowerCase();
+    typedAhead.set(select, { text: typed, at: Date.now() });
+    next = options.find((option) => option.label.toLowerCase().startsWith(typed));
   } else return false;
   if (next) pickOptions(select, [next]);
   return true;

@@ -1,7 +1,12 @@
 // What a script can read through a locator. Each is one attempt; bridge/tools/locator.py does the waiting.
 
-/** A label stands for its control. @param {Element} element */
-function locatedControl(element) {
+/** A label stands for its control, and so does the text inside one. @param {Element} located */
+function locatedControl(located) {
+  const around = safeDom.closest(
+    located,
+    "input, textarea, select, button, [role=button], [role=checkbox], [role=radio]",
+  );
+  const element = around && !(around instanceof HTMLSelectElement) ? around : located;
   if (safeDom.matches(element, "input, textarea, select, button, a, [role]")) return element;
   return /** @type {HTMLLabelElement | null} */ (safeDom.closest(element, "label"))?.control ?? element;
 }

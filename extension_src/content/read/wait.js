@@ -5,19 +5,21 @@ const UNOBSERVED_CHANGE_MS = 100;
 
 /** @typedef {{text?: string, target?: Target, state: "visible" | "hidden" | "attached" | "detached"}} Presence */
 
-/** A space may stand for a line break or the edge of a box, which leave none in the markup. @param {string} text */
-function textMatcher(text) {
+/** @param {string} text @param {string} inWord @param {string} betweenWords what may come between its characters */
+function textMatcher(text, inWord, betweenWords) {
+  const literal = (/** @type {string} */ char) => char.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
   const words = comparableText(text)
-    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-    .split(" ");
-  const pattern = new RegExp(words.join("\\s*"), "iu");
+    .split(" ")
+    .map((word) => [...word].map(literal).join(inWord));
+  const pattern = new RegExp(words.join(betweenWords), "iu");
   return (/** @type {string} */ candidate) => pattern.test(candidate);
 }
 
 /** The elements that have it, and the first that shows it. @param {Presence} wanted */
 function awaitedElements({ text, target }) {
-  const hasText = textMatcher(text ?? "");
-  const showsText = (/** @type {Element} */ element) => !text || hasText(safeText(element, Number.POSITIVE_INFINITY));
+  // The edge of a box leaves no space in the markup, and in what shows it may fall within a word.
+  const [hasText, reads] = [textMatcher(text ?? "", "", "\\s*"), textMatcher(text ?? "", "[\\n\\t]*", "\\s+")];
+  const showsText = (/** @type {Element} */ element) => !text || reads(safeText(element, Number.POSITIVE_INFINITY));
   if (target) {
     const found = findAll(target).filter(showsText);
     return { found, shown: found.find(isVisible) };
@@ -29,7 +31,9 @@ function awaitedElements({ text, target }) {
     ...holdersOfText(scope, hasText),
     ...[...queryScope(scope, "input:is([type=submit], [type=button], [type=reset])")].filter(showsText),
   ]);
-  return { found, shown: found.find((element) => isVisible(element) && showsText(element)) };
+  const shown = found.find((element) => isVisible(element) && showsText(element));
+  const hasSpaces = textMatcher(text ?? "", "", "\\s+");
+  return { found: found.filter((element) => hasSpaces(safeDom.text(element)) || showsText(element)), shown };
 }
 
 /** @param {Presence} wanted @returns {(() => string) | undefined} a description of what is there instead, if anything */

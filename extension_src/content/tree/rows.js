@@ -5,7 +5,7 @@ const ROW_KEY_ATTRIBUTE =
 const ROW_SELECTOR = "tr, li, [role=row], [role=listitem], [role=option], [role=treeitem], [role=article]";
 const RELABELLED_SELECTOR = "button, [role=button], [role=switch], select, textarea, [contenteditable], script, style";
 
-/** @typedef {{row: Element, keys: string[], tabular: boolean, outer: RowChain | null}} RowChain */
+/** @typedef {{row: Element, keys: string[], kind: "table" | "list" | "guessed", outer: RowChain | null}} RowChain */
 
 /** Decided once for each element, so that an identity does not change when siblings come and go.
  * @type {WeakMap<Element, RowChain | null>} */
@@ -41,8 +41,8 @@ function rowChainOf(element) {
     const keys = marked ? safeDom.attributeNames(row).filter((name) => ROW_KEY_ATTRIBUTE.test(name)) : [];
     const tag = safeDom.tag(row);
     const isRow = marked ? safeDom.matches(row, ROW_SELECTOR) : tag === "tr" || tag === "li";
-    const tabular = isRow && (tag === "tr" || safeDom.attribute(row, "role") === "row");
-    if (keys.length || isRow || isUnmarkedRow(row, parent)) chain = { row, keys, tabular, outer: chain };
+    const kind = !isRow ? "guessed" : tag === "tr" || safeDom.attribute(row, "role") === "row" ? "table" : "list";
+    if (keys.length || isRow || isUnmarkedRow(row, parent)) chain = { row, keys, kind, outer: chain };
     rowChains.set(row, chain);
     parent = row;
   }
@@ -63,19 +63,21 @@ function firstRowText(row) {
 /** A string that changes when a virtual list recycles the element's row. @param {Element} element */
 function rowIdentity(element) {
   let identity = "";
-  let named = false;
-  let inTableRow = false;
+  let [inRow, named, inTableRow] = [false, false, false];
   for (let chain = rowChainOf(element); chain; chain = chain.outer) {
-    const { row, keys, tabular } = chain;
+    const { row, keys, kind } = chain;
+    const before = identity;
     for (const key of keys) identity += `${safeDom.attribute(row, key)}\n`;
-    // A list inside a table's row holds its actions, which are the same in every row.
-    /** @type {boolean} */
-    const counts = !keys.length && (!named || (tabular && !inTableRow)) && !safeDom.matches(row, RELABELLED_SELECTOR);
-    const text = counts ? firstRowText(row) : "";
-    identity += `${text}\n`;
-    // So may a key on the control itself.
-    named ||= keys.length ? row !== element || safeDom.matches(row, ROW_SELECTOR) : text !== "";
-    inTableRow ||= tabular;
+    // A list inside a row may hold its actions, which are the same in every row.
+    const counts = !inRow || (kind === "table" ? !inTableRow : kind === "list" && !named);
+    if (!keys.length && counts && !safeDom.matches(row, RELABELLED_SELECTOR)) identity += firstRowText(row);
+    // A key on the control itself may name its action, too.
+    if (row !== element || !keys.length || kind !== "guessed") {
+      inRow = true;
+      named ||= identity !== before;
+    }
+    inTableRow ||= kind === "table";
+    identity += "\n";
   }
   return identity;
 }

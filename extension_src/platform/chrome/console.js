@@ -58,9 +58,13 @@ function describe(object) {
   return describeFields(object, fields, preview.overflow);
 }
 
+/** @param {any} property of a preview */
+function isCut({ type, value }) {
+  return (type === "object" && value !== "null") || value?.includes("…");
+}
+
 /** A preview has five fields, one level deep. @param {any} object */
 function isAbridged(object) {
-  const isCut = (/** @type {any} */ { type, value }) => type === "object" || value?.includes("…");
   return hasFields(object) && (object.preview.overflow || object.preview.properties.some(isCut));
 }
 
@@ -72,6 +76,9 @@ async function describeInFull(object, tab, sessionId) {
   const own = result.filter((/** @type {any} */ one) => one.enumerable);
   if (!own.length) return describe(object);
   const fields = own.slice(0, ITEMS).map((/** @type {any} */ { name, value = { type: "accessor" } }) => {
+    // The preview has the value as it was logged; the object may have changed since.
+    const logged = object.preview.properties.find((/** @type {any} */ one) => one.name === name);
+    if (logged && !isCut(logged)) return [name, describeProperty(logged)];
     const isPlain = value.type === "object" && value.subtype !== "error";
     return [name, isPlain ? describe(value) : describeProperty(value)];
   });
