@@ -322,6 +322,22 @@ def test_a_menu_that_opens_on_the_press_gets_no_second_input(agent, site, click)
     assert [name for name in agent.evaluate("clicks") if name] == []
 
 
+@pytest.mark.only("chrome")
+def test_a_press_whose_page_left_before_the_release_is_no_click(agent, site):
+    leave = f"document.open(); location = '{site.page('Next')}'"
+    agent.open(site.page(f"""<button onpointerdown="{leave}" onclick="navigator.sendBeacon('/did')">Go</button>"""))
+    assert "between the press and the release. The action may have happened" in agent.fails("click", name="Go")
+    assert not site.seen("/did")
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_press_that_itself_navigates_is_a_click(agent, site, count):
+    following = site.page("Next")
+    agent.open(site.page(f"""<button onmousedown="location = '{following}'">Go</button>"""))
+    assert f"navigated to {following}" in agent.call("click", name="Go", clickCount=count)
+    assert agent.evaluate("location.href") == following
+
+
 def test_part_of_a_buttons_text_is_not_its_name(agent, site):
     agent.open(site.page(f"{RECORD}<button id=all>Delete <b>all</b></button><button id=one hidden>Delete</button>"))
     assert agent.fails("click", name="Delete", timeoutMs=1000).startswith("not_visible:")

@@ -20,6 +20,8 @@ export class Action {
   arrived = false;
   /** A press is on its way to the page, so the guards must stay up even if the call is over. */
   pressing = false;
+  /** How many releases of the latest click the page has yet to confirm. */
+  releasesDue = 0;
   /** @type {Set<number>} The frames that watch for changes. */
   frames = new Set();
   /** @type {Set<string>} */
@@ -106,6 +108,9 @@ export async function perform(call, { quiet = false, resume = false }, body) {
       if (!(isInterruption(error) && action.arrived)) throw withOutcome(error, call);
     });
     const { changes, navigated } = await followUp(call, action);
+    if (!resume && action.releasesDue > 0 && !tab.closed && (navigated || !tab.links.has(0))) {
+      throw new Failure("disconnected", `the page navigated between the press and the release. ${call.outcome}`);
+    }
     if (!navigated && tab.url !== urlBefore) announce(tab, { frameId: 0, url: tab.url, state: "sameDocument" });
     return { outcome, changes, navigated, eventful: action.newNotices().some((notice) => notice.kind !== "note") };
   } finally {
@@ -279,4 +284,8 @@ on("page:arrived", (/** @type {number} */ id, /** @type {Tab} */ tab) => {
   tab.action.arrived = tab.action.call.sent = true;
   tab.action.onArrival?.();
   tab.changed();
+});
+
+on("page:buttonUp", (/** @type {number} */ id, /** @type {Tab} */ tab) => {
+  if (tab.action?.id === id) tab.action.releasesDue--;
 });

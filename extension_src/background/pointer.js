@@ -64,6 +64,7 @@ export async function clickAt(call, target, { mode, button = "left", clickCount 
       if (verdict === "unseen") {
         throw new Failure("timeout", `the page kept the click from being confirmed. ${call.outcome}`);
       }
+      action.releasesDue = 0;
       call.sent = before.sent;
       action.arrived = before.arrived;
     }
@@ -131,6 +132,7 @@ async function pressAt(call, { topPoint, frames }, { button, clickCount, modifie
   call.check();
   const action = /** @type {import("./action.js").Action} */ (call.action);
   call.sent = action.pressing = true;
+  action.releasesDue = clickCount;
   // Sent without waiting for each they keep their order, and the move need not wait for a frame.
   const events = [sendMouse(call, "mouseMoved", topPoint, modifiers)];
   for (let count = 1; count <= clickCount; count++) {

@@ -88,6 +88,7 @@ function swallow(event) {
 function followPress(guard, element, event) {
   // The browser's own menu would open on the person's screen.
   if (event.type === "contextmenu") afterPage(event, () => event.preventDefault());
+  if (event.type === "pointerup") emit("buttonUp", guard.call.action?.id);
   if (guard.clicked) return;
   if (event.type === "pointerdown") guard.press = new Press(element, { x: event.clientX, y: event.clientY });
   if (event.type === "pointerup") guard.release = guard.press?.judgeRelease();

@@ -15,15 +15,16 @@ const UNUSED_MS = 3000;
 
 /** @type {Map<Tab, (details: Headers) => Promise<{}>>} */
 const listeners = new Map();
-/** @type {Map<string, () => void>} By tab and frame. */
+/** @type {Map<string, {address: string, withdraw: () => void}>} By tab and frame. */
 const withdrawals = new Map();
 
 /** @param {Tab} tab @param {Headers} details */
 async function register(tab, { url, frameId, statusCode }) {
   if (!needsHooks(tab) || isConcealed(url) || [301, 302, 303, 307, 308].includes(statusCode)) return {};
+  const address = url.split("#")[0];
   const where = {
     matches: ["<all_urls>"],
-    includeGlobs: [url.split("#")[0], `${url.split("#")[0]}#*`],
+    includeGlobs: [address, `${address}#*`],
     allFrames: frameId !== 0,
     runAt: /** @type {const} */ ("document_start"),
   };
@@ -33,11 +34,7 @@ async function register(tab, { url, frameId, statusCode }) {
   const mode = dialogPolicy || nextDialog || emulation || opener ? "exclusive" : "shared";
   /** @type {() => void} */
   const unlock = await new Promise((granted) => {
-    navigator.locks.request(
-      `early ${where.includeGlobs[0]}`,
-      { mode },
-      () => new Promise((done) => granted(() => done(0))),
-    );
+    navigator.locks.request(`early ${address}`, { mode }, () => new Promise((done) => granted(() => done(0))));
   });
   setTimeout(unlock, UNUSED_MS);
   const scripts = await Promise.all([
@@ -51,9 +48,15 @@ async function register(tab, { url, frameId, statusCode }) {
     Promise.allSettled(scripts.map((script) => script.unregister())).then(unlock);
   };
   const timer = setTimeout(withdraw, UNUSED_MS);
-  withdrawals.get(key)?.();
-  withdrawals.set(key, withdraw);
+  withdrawals.get(key)?.withdraw();
+  withdrawals.set(key, { address, withdraw });
   return {};
+}
+
+/** The document before it, such as a new frame's blank one, can connect late. @param {Tab} tab @param {number} frameId */
+function withdrawOnceUsed(tab, frameId) {
+  const registered = withdrawals.get(`${tab.id}:${frameId}`);
+  if (registered?.address === tab.links.get(frameId)?.port.sender?.url?.split("#")[0]) registered?.withdraw();
 }
 
 /** @param {Tab} tab */
@@ -78,7 +81,5 @@ export function injectEarly() {
   on("restored", watch);
   on("released", unwatch);
   on("removed", unwatch);
-  on("connected", (/** @type {Tab} */ tab, /** @type {number} */ frameId) =>
-    withdrawals.get(`${tab.id}:${frameId}`)?.(),
-  );
+  on("connected", withdrawOnceUsed);
 }
