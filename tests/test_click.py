@@ -330,6 +330,21 @@ def test_a_press_whose_page_left_before_the_release_is_no_click(agent, site):
     assert not site.seen("/did")
 
 
+@pytest.mark.only("chrome")
+def test_a_press_whose_frame_left_before_the_release_is_no_click(agent, site):
+    inner = site.page("""<button onpointerdown="frameElement.remove()" onclick="top.did = 1">Go</button>""")
+    agent.open(site.page(f"<iframe src='{inner}'></iframe>"))
+    assert "between the press and the release" in agent.fails("click", name="Go")
+    assert agent.evaluate("'did' in window") is False
+
+
+def test_a_click_that_removes_its_own_frame_is_a_click(agent, site):
+    inner = site.page("""<button onclick="top.did = 1; frameElement.remove()">Close</button>""")
+    agent.open(site.page(f"<iframe src='{inner}'></iframe>"))
+    agent.call("click", name="Close")
+    assert agent.evaluate("did") == 1
+
+
 @pytest.mark.parametrize("count", [1, 2])
 def test_a_press_that_itself_navigates_is_a_click(agent, site, count):
     following = site.page("Next")

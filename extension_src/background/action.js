@@ -22,6 +22,8 @@ export class Action {
   pressing = false;
   /** How many releases of the latest click the page has yet to confirm. */
   releasesDue = 0;
+  /** @type {Map<number, unknown>} By frame: the link to each document that the latest click went through. */
+  pressedLinks = new Map();
   /** @type {Set<number>} The frames that watch for changes. */
   frames = new Set();
   /** @type {Set<string>} */
@@ -57,6 +59,12 @@ export class Action {
 
   get mayHaveActed() {
     return this.arrived || this.call.sent;
+  }
+
+  /** A document went away with the button still down, whoever began its navigation and whenever. */
+  get lostRelease() {
+    const { links } = this.call.tab;
+    return this.releasesDue > 0 && [...this.pressedLinks].some(([frameId, link]) => links.get(frameId) !== link);
   }
 
   /** What a content operation is told about the action that it is part of. */
@@ -108,8 +116,8 @@ export async function perform(call, { quiet = false, resume = false }, body) {
       if (!(isInterruption(error) && action.arrived)) throw withOutcome(error, call);
     });
     const { changes, navigated } = await followUp(call, action);
-    if (!resume && action.releasesDue > 0 && !tab.closed && (navigated || !tab.links.has(0))) {
-      throw new Failure("disconnected", `the page navigated between the press and the release. ${call.outcome}`);
+    if (!resume && action.lostRelease && !tab.closed) {
+      throw new Failure("disconnected", `the page went away between the press and the release. ${call.outcome}`);
     }
     if (!navigated && tab.url !== urlBefore) announce(tab, { frameId: 0, url: tab.url, state: "sameDocument" });
     return { outcome, changes, navigated, eventful: action.newNotices().some((notice) => notice.kind !== "note") };

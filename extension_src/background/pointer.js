@@ -133,6 +133,7 @@ async function pressAt(call, { topPoint, frames }, { button, clickCount, modifie
   const action = /** @type {import("./action.js").Action} */ (call.action);
   call.sent = action.pressing = true;
   action.releasesDue = clickCount;
+  action.pressedLinks = new Map(frames.map((frameId) => [frameId, call.tab.links.get(frameId)]));
   // Sent without waiting for each they keep their order, and the move need not wait for a frame.
   const events = [sendMouse(call, "mouseMoved", topPoint, modifiers)];
   for (let count = 1; count <= clickCount; count++) {
