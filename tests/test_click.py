@@ -345,6 +345,17 @@ def test_a_click_that_removes_its_own_frame_is_a_click(agent, site):
     assert agent.evaluate("did") == 1
 
 
+def test_a_name_is_found_in_another_sites_frame_that_was_just_added(agent, site):
+    inner = site.other.page("""<button onclick="fetch('/paid')">Pay</button>""")
+    agent.open(site.page("<body>"))
+    # Several times, because a background tab's rare layout can come by chance.
+    for count in range(1, 6):
+        agent.evaluate(f"""new Promise((loaded) => document.body.replaceChildren(
+            Object.assign(document.createElement('iframe'), {{src: '{inner}', onload: () => loaded()}})))""")
+        agent.call("click", name="Pay")
+        wait_until(lambda count=count: len(site.other.seen("/paid")) == count)
+
+
 @pytest.mark.parametrize("count", [1, 2])
 def test_a_press_that_itself_navigates_is_a_click(agent, site, count):
     following = site.page("Next")

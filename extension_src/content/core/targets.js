@@ -69,6 +69,8 @@ function deepElementFromPoint(x, y) {
 /** How well this frame matches, lower being better; null for not at all. */
 operations.rankTarget = ({ target }) => {
   if (target.ref !== undefined) return hasRef(target.ref) ? 0 : null;
+  // In a background tab of Firefox, a new frame has no size until something makes its parent lay it out.
+  document.documentElement?.getBoundingClientRect();
   const matches = innerWidth > 0 ? findAll(target) : undefined;
   return matches?.length ? (matches.rank ?? 0) : null;
 };
