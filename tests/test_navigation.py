@@ -164,7 +164,9 @@ def test_a_service_workers_status_is_reported(agent, site):
     active = "(await navigator.serviceWorker.ready).active.state"
     agent.evaluate("void await navigator.serviceWorker.register('/w.js')")
     wait_until(lambda: agent.evaluate(active) == "activated")
-    assert "(HTTP 503)" in agent.call("navigate", url=f"{site.origin}/anything")
+    # Firefox tells of about one such request in fifteen only after its page has arrived.
+    for number in range(40):
+        assert "(HTTP 503)" in agent.call("navigate", url=f"{site.origin}/page{number}")
 
 
 def test_typing_stops_when_the_page_goes(agent, site):

@@ -85,9 +85,12 @@ function begin(tab, { frameId, url }) {
   return navigation;
 }
 
-/** @param {Tab} tab @param {{frameId: number, url: string, requestId: string}} details */
+/** @param {Tab} tab @param {{frameId: number, url: string, requestId: string, timeStamp: number}} details */
 function request(tab, details) {
   const current = tab.navigations.get(details.frameId);
+  // Firefox may tell of a request after its page has arrived. Taken for a new navigation, it would never end.
+  const isAwaited = current?.state === "pending" && withoutHash(current.url) === withoutHash(details.url);
+  if (!isAwaited && details.timeStamp < (tab.commitTimes.get(details.frameId) ?? 0)) return;
   const navigation = current?.requestId === details.requestId ? current : begin(tab, details);
   if (navigation !== current) navigation.untoldUrl = withoutHash(details.url);
   Object.assign(navigation, { url: details.url, requestId: details.requestId, status: undefined, error: undefined });
@@ -107,8 +110,8 @@ function respond(tab, { frameId, requestId, statusCode, responseHeaders }) {
   else if (saved && statusCode < 300) conclude(tab, navigation, "download");
 }
 
-/** @param {Tab} tab @param {{frameId: number, url: string}} details */
-function commit(tab, { frameId, url }) {
+/** @param {Tab} tab @param {{frameId: number, url: string, timeStamp: number}} details */
+function commit(tab, { frameId, url, timeStamp }) {
   const current = tab.navigations.get(frameId);
   // Firefox commits its error page under the address that failed.
   if (current?.error && !platform.isAbort(current.error) && withoutHash(current.url) === withoutHash(url)) {
@@ -121,12 +124,15 @@ function commit(tab, { frameId, url }) {
   Object.assign(navigation, { url, state: "committed", untoldUrl: undefined });
   if (frameId === 0) {
     tab.navigations.clear();
+    tab.commitTimes.clear();
     tab.requests.clear();
     tab.crashed = tab.discarded = false;
     tab.see({ url });
     announce(tab, navigation);
   }
   tab.navigations.set(frameId, navigation);
+  // A first blank document can commit after the request for the real one.
+  if (url !== "about:blank") tab.commitTimes.set(frameId, timeStamp);
   fire("committed", tab, frameId, url);
 }
 

@@ -57,6 +57,7 @@ export class Tab {
   /** @type {Set<Call>} */ calls = new Set();
   /** @type {Map<number, import("./frames.js").FrameLink>} */ links = new Map();
   /** @type {Map<number, import("./navigation.js").Navigation>} The latest of each frame. */ navigations = new Map();
+  /** @type {Map<number, number>} When each frame got its document, by the browser's clock. */ commitTimes = new Map();
   /** @type {Set<string>} Script requests in flight. */ requests = new Set();
   /** @type {import("./action.js").Action | undefined} */ action;
   /** @type {Set<() => void>} */ #watchers = new Set();
