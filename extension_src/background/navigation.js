@@ -64,6 +64,11 @@ export function followNavigations() {
 /** @param {string} url */
 const withoutHash = (url) => url.split("#")[0];
 
+/** @param {Navigation} navigation @param {string} url */
+function isHeadingFor(navigation, url) {
+  return navigation.state === "pending" && withoutHash(navigation.url) === withoutHash(url);
+}
+
 /** Firefox may say that a navigation is about to begin when it has been answered. @param {Tab} tab @param {{frameId: number, url: string}} details */
 function foretell(tab, details) {
   const current = tab.navigations.get(details.frameId);
@@ -76,7 +81,7 @@ function begin(tab, { frameId, url }) {
   const link = tab.links.get(frameId);
   if (link) link.leaving = true;
   const current = tab.navigations.get(frameId);
-  if (current?.state === "pending" && withoutHash(current.url) === withoutHash(url)) return current;
+  if (current && isHeadingFor(current, url)) return current;
   // A new tab's blank page can be announced after its real one has set off.
   if (current?.state === "pending" && url === "about:blank" && tab.url === url) return current;
   /** @type {Navigation} */
@@ -89,7 +94,7 @@ function begin(tab, { frameId, url }) {
 function request(tab, details) {
   const current = tab.navigations.get(details.frameId);
   // Firefox may tell of a request after its page has arrived. Taken for a new navigation, it would never end.
-  const isAwaited = current?.state === "pending" && withoutHash(current.url) === withoutHash(details.url);
+  const isAwaited = current && isHeadingFor(current, details.url);
   if (!isAwaited && details.timeStamp < (tab.commitTimes.get(details.frameId) ?? 0)) return;
   const navigation = current?.requestId === details.requestId ? current : begin(tab, details);
   if (navigation !== current) navigation.untoldUrl = withoutHash(details.url);
