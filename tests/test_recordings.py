@@ -64,15 +64,14 @@ c.getContext("2d").putImageData(image, 0, 0)</script>"""
 
 
 def test_a_failure_leaves_the_old_file_and_no_other(agent, site, tmp_path):
-    path = tmp_path / "kept.pdf"
+    path, image = tmp_path / "kept.pdf", tmp_path / "kept.png"
     path.write_text("old")
+    image.write_text("old")
     agent.open(site.page("<p>App"))
     if agent.family == "chrome":
         agent.call("debugger", action="detach")
     assert agent.fails("pdf", path=str(path)).startswith("unsupported:")
     assert agent.fails("performance", action="start", path=str(path)).startswith("unsupported:")
-    assert agent.fails("screenshot", path=str(path.with_suffix(".png")), selector="#none", timeoutMs=1000).startswith(
-        "not_found:"
-    )
+    assert agent.fails("screenshot", path=str(image), selector="#none", timeoutMs=1000).startswith("not_found:")
     assert "private folders" in agent.fails("pdf", path=str(agent.home.config))
-    assert [(one.name, one.read_text()) for one in tmp_path.iterdir()] == [("kept.pdf", "old")]
+    assert {one.name: one.read_text() for one in tmp_path.iterdir()} == {"kept.pdf": "old", "kept.png": "old"}
