@@ -57,14 +57,25 @@ def test_a_flood_of_calls_is_refused_and_other_sessions_carry_on(http, home, ext
     def call(session, tool="tabs"):
         return said(http.post(f"/tools/browser_{tool}", json={}, headers={"Browser-Session": session}))
 
+    received = []
+
+    def listen():
+        for message in map(json.loads, extension):
+            if "ping" in message:
+                extension.send('{"pong": true}')
+            else:
+                received.append(message)
+
     with ThreadPoolExecutor(limits.CALLS_PER_SESSION + 1) as pool:
-        pool.submit(lambda: [extension.send('{"pong": true}') for message in extension if "ping" in message])
+        pool.submit(listen)
         waiting = [pool.submit(call, "flood") for _ in range(limits.CALLS_PER_SESSION)]
         wait_until(lambda: any(one["calls"] == len(waiting) for one in home.status()["sessions"]))
         assert call("flood").startswith("busy:")
         assert json.loads(call("calm", "list"))[0]["id"] == "mock"
+        # A call that has not been sent yet would rightly end as no_browser.
+        wait_until(lambda: len(received) == len(waiting))
         extension.close()
-    assert all(future.result().startswith("disconnected:") for future in waiting)
+    assert [future.result() for future in waiting if not future.result().startswith("disconnected:")] == []
 
 
 def test_sessions_with_tabs_are_limited_and_empty_ones_make_room(http, extension):
