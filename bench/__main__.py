@@ -14,7 +14,11 @@ from bench.failure import Unconfirmed
 from bench.load import load
 from bench.publish import publish
 from bench.report import Report, progress
+from bench.tasks.cases import TASKS
+from bench.tasks.counting import WAYS, count_tasks
 from tests.support.home import ROOT
+
+RUNS = {"compare": compare, "tasks": count_tasks, "load": load}
 
 
 def positive(text: str) -> int:
@@ -44,19 +48,24 @@ def _add_choice(parser: ArgumentParser, flag: str, groups: dict[str, list[str]])
 def _parse(arguments: list[str]) -> Namespace:
     parser = ArgumentParser(prog="bench/run", description="docs/benchmark.md has the method.")
     commands = parser.add_subparsers(dest="command", required=True)
-    comparing = commands.add_parser("compare", epilog="The other commands are `load` and `publish`.")
+    comparing = commands.add_parser(
+        "compare", epilog="The other commands are `tasks`, `load`, `publish` and `mending`."
+    )
     _add_choice(comparing, "--contenders", {"ours": list(FAMILIES), "peers": list(PEERS)})
     _add_choice(comparing, "--rows", {"small": SMALL_ROWS, "big": BIG_ROWS, "extras": EXTRAS})
     comparing.add_argument("--repetitions", type=positive, default=20, help="default: 20; slow work gets fewer")
     comparing.add_argument("--pause", type=float, default=0, help="seconds before each sample, as an agent thinks")
     comparing.add_argument("--clients", type=counts, default=[1, 8, 32], help="for throughput; default: 1,8,32")
+    counting = commands.add_parser("tasks")
+    _add_choice(counting, "--contenders", {"all": list(dict.fromkeys(way.contender for way in WAYS))})
+    _add_choice(counting, "--tasks", {"all": list(TASKS)})
     loading = commands.add_parser("load")
     for flag, default in {"--clients": 32, "--tabs": 100, "--calls": 20_000}.items():
         loading.add_argument(flag, type=positive, default=default, help=f"default: {default}")
     loading.add_argument("--idle", type=positive, default=30, help="seconds to measure idling; default: 30")
-    for command in (comparing, loading):
+    for command in (comparing, counting, loading):
         command.add_argument("--headless", action="store_true", help="for every browser; default: headed, under Xvfb")
-    for command in (comparing, loading, commands.add_parser("publish")):
+    for command in (comparing, counting, loading, commands.add_parser("publish")):
         command.add_argument("--out", type=Path, default=ROOT / "build/bench", help="results; default: build/bench")
     options = parser.parse_args(
         arguments if arguments and arguments[0] in commands.choices else ["compare", *arguments]
@@ -76,7 +85,7 @@ def main() -> int:
     # As an interrupt, so that the browsers and the detached bridges are ended too.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
-        asyncio.run((load if options.command == "load" else compare)(options, folder, report))
+        asyncio.run(RUNS[options.command](options, folder, report))
     except Unconfirmed as error:
         report.fail(str(error))
     except KeyboardInterrupt:

@@ -1,4 +1,4 @@
-"""The browsers: the tests' plain ones, each on a display of its own so that none covers another."""
+"""The browsers: the tests' ones with their stock settings, each on a display of its own so none covers another."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -37,7 +37,9 @@ def running_browser(family: str, home: Home, *, headless: bool, extension: bool 
     flags = ["--headless"] * headless + ["--remote-debugging-port=0"] * (family == "chrome")
     with ExitStack() as stack:
         display = SimpleNamespace(env={}) if headless else stack.enter_context(closing(Display()))
-        browser = (Browser if extension else _BareChromium)(family, home, display, hands=False, flags=flags)
+        browser = (Browser if extension else _BareChromium)(
+            family, home, display, remote_control=False, flags=flags, low_cpu=False
+        )
         yield stack.enter_context(closing(browser)).start()
 
 

@@ -16,12 +16,13 @@ from bench.floors import http_floor, input_floor, stdio_floor
 from bench.pages import Page
 from bench.report import NONE, Report, Table
 from bench.timing import Clock, Sample, Series, interleave
-from bridge.call import Call
-from bridge.hub import Hub
-from bridge.reply import Reply
-from bridge.routes import create_app
-from bridge.tab import Tab
+from bridge.protocol import commands
+from bridge.server.call import ServerCall
+from bridge.server.hub import Hub
+from bridge.server.routes import create_app
+from bridge.shared.reply import Reply
 from bridge.tools.registry import find_tool
+from bridge.tools.tab import Tab
 from mcp_client.client import Client
 
 ROUNDS = 8
@@ -86,7 +87,7 @@ async def _bridge_in_this_process(ours: Ours) -> AsyncIterator[Hub]:
         try:
             yield hub
         finally:
-            hub.stopping.set()
+            hub.stop()
             server.should_exit = True
             await serving
 
@@ -98,17 +99,19 @@ async def _from_inside(ours: Ours, stack: AsyncExitStack) -> dict[str, Sample]:
     page, tab_id, ref = await _open_form(ours, call_tool)
     tool = find_tool("snapshot")
 
-    def new_call() -> Call:
-        return Call(hub, hub.sessions.get(SESSION), tool, tool.parse({}), TIMEOUT_MS)
+    def new_call() -> ServerCall:
+        return ServerCall(
+            hub.browsers, hub.sessions, hub.queues, hub.sessions.get(SESSION), tool, tool.parse({}), TIMEOUT_MS
+        )
 
     samples = {
         "click in the bridge": _step(partial(_text, call_tool, "click", ref=ref), page),
         "list in the bridge": _step(partial(_text, call_tool, "list")),
-        "command to the background": _step(lambda: new_call().send(browser, "checkAccess", {"tabId": tab_id})),
-        "message to the content script": _step(lambda: Tab(new_call(), browser, tab_id).page("documentToken")),
+        "command to the background": _step(lambda: new_call().send(browser, commands.CHECK_ACCESS({"tabId": tab_id}))),
+        "message to the content script": _step(lambda: Tab(new_call(), browser, tab_id).document_token(0)),
         "WebSocket floor": _step(browser.is_alive),
     }
-    if "trustedInput" in browser.profile.capabilities:
+    if "trustedInput" in browser.profile["capabilities"]:
         samples["DOM click in the bridge"] = _step(partial(_text, call_tool, "click", ref=ref, inputMode="dom"), page)
         samples["input floor"] = _step(await stack.enter_async_context(input_floor(ours.browser, page)), page)
     return samples

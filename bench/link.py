@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import mcp_types as types
 import psutil
@@ -14,7 +14,7 @@ from mcp import ClientSession, MCPError, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 from bench.failure import Unconfirmed
-from bridge.reply import to_json
+from bridge.shared.reply import to_json
 
 CALL_SECONDS = 120
 
@@ -37,6 +37,8 @@ class Link:
     result_chars: int = 0
     # Of the last result, in base64.
     images: list[str] = field(default_factory=list)
+    # Gets each call and its result.
+    transcript: TextIO | None = None
 
     async def call(self, tool: str, /, **arguments: Any) -> str:
         try:
@@ -47,6 +49,8 @@ class Link:
         self.images = [part.data for part in result.content if part.type == "image"]
         self.calls += 1
         self.result_chars += len(text)
+        if self.transcript:
+            print(f">>> {tool} {to_json(arguments)}\n{text}\n", file=self.transcript)
         if result.is_error:
             raise Unconfirmed(f"{tool}: {text[:400]}")
         return text

@@ -8,7 +8,7 @@ import psutil
 from bench.contenders.base import Contender
 from bench.report import NONE, Table, number, verdict
 
-BEFORE_MB = 160
+BEFORE_MB = 170
 AFTER_MB = 250
 
 

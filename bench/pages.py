@@ -21,9 +21,9 @@ ANSWER_SECONDS = 60
 
 _FORM = Template(Path(__file__).with_name("form.html").read_text(encoding="utf-8"))
 # A WebSocket, because contenders wait for the requests that an action starts, and background tabs clamp timers.
-_WITNESS = Template("""<script>
-const witness = new WebSocket("$url");
-witness.onmessage = ({ data }) => witness.send(JSON.stringify([(0, eval)(data)]));
+_PROBE = Template("""<script>
+const probe = new WebSocket("$url");
+probe.onmessage = ({ data }) => probe.send(JSON.stringify([(0, eval)(data)]));
 </script>""")
 
 
@@ -35,14 +35,14 @@ class Page:
     stamp: str
     # Of the table; the form has none.
     rows: int
-    witness: asyncio.Future[ServerConnection] = field(default_factory=asyncio.Future)
+    probe: asyncio.Future[ServerConnection] = field(default_factory=asyncio.Future)
     # The one whose refs are in use.
     snapshot: str = ""
 
     async def ask(self, expression: str) -> Any:
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
-                socket = await asyncio.shield(self.witness)
+                socket = await asyncio.shield(self.probe)
                 await socket.send(expression)
                 return json.loads(await socket.recv())[0]
         except (TimeoutError, ConnectionClosed) as error:
@@ -51,22 +51,22 @@ class Page:
 
 class Pages:
     def __init__(self, site: Site) -> None:
-        self.witness_port = 0
+        self.probe_port = 0
         self._site = site
         self._awaited: dict[str, Page] = {}
 
-    def new(self, rows: int = 0, *, witnessed: bool = True) -> Page:
+    def new(self, rows: int = 0, *, probed: bool = True) -> Page:
         """The form, or a table of so many rows, at an address of its own."""
         stamp = secrets.token_hex(4)
         html = _table(stamp, rows) if rows else _form(stamp)
-        if witnessed:
-            html += _WITNESS.substitute(url=f"ws://127.0.0.1:{self.witness_port}/{stamp}")
+        if probed:
+            html += _PROBE.substitute(url=f"ws://127.0.0.1:{self.probe_port}/{stamp}")
         page = self._awaited[stamp] = Page(self._site.page(html), stamp, rows)
         return page
 
     async def attend(self, socket: ServerConnection) -> None:
         if socket.request and (page := self._awaited.pop(socket.request.path[1:], None)):
-            page.witness.set_result(socket)
+            page.probe.set_result(socket)
             await socket.wait_closed()
 
 
@@ -75,7 +75,7 @@ async def serve_pages() -> AsyncIterator[Pages]:
     with closing(Site()) as site:
         pages = Pages(site)
         async with serve(pages.attend, "127.0.0.1", 0, ping_interval=None, close_timeout=0.1) as server:
-            pages.witness_port = next(iter(server.sockets)).getsockname()[1]
+            pages.probe_port = next(iter(server.sockets)).getsockname()[1]
             yield pages
 
 

@@ -11,7 +11,8 @@ DOCUMENT = ROOT / "docs/benchmark.md"
 
 
 def publish(results: Path, document: Path = DOCUMENT) -> None:
-    runs = [json.loads(file.read_bytes()) for name in ("compare", "load") for file in results.glob(f"{name}.json")]
+    files = (results / f"{name}.json" for name in ("compare", "tasks", "load"))
+    runs = [json.loads(file.read_bytes()) for file in files if file.exists()]
     if not runs:
         raise SystemExit(f"not_found: {results} holds no results. Run bench/run first.")
     parts = {table["name"]: Table(**table).markdown() for run in runs for table in run["tables"]}

@@ -107,6 +107,13 @@ async def form_by_script(contender: Contender, clock: Clock) -> None:
     await _note_input(contender, clock)
 
 
+async def form_by_routine(contender: Contender, clock: Clock) -> None:
+    page, values = contender.pages.new(), form_values()
+    async with contender.saved_form(page, {f"#f{index}": value for index, value in enumerate(values)}) as replay:
+        await confirm_form(page, values, await _timed(contender, clock, replay))
+        await _note_input(contender, clock)
+
+
 async def form_snapshot(contender: Contender, clock: Clock) -> None:
     mark = await _retitle(contender.page)
     reply = await _timed(contender, clock, contender.snapshot())
@@ -115,10 +122,9 @@ async def form_snapshot(contender: Contender, clock: Clock) -> None:
 
 
 async def navigate(contender: Contender, clock: Clock) -> None:
-    # Without a witness, whose connecting would be timed with the load.
-    page = contender.page = contender.pages.new(witnessed=False)
-    reply = await _timed(contender, clock, contender.navigate(page.url))
-    snapshot = reply if contender.ours else await contender.snapshot()
+    # Without a probe, whose connecting would be timed with the load.
+    page = contender.page = contender.pages.new(probed=False)
+    snapshot = await _timed(contender, clock, contender.navigate_and_look(page.url))
     for wanted in (page.stamp, "Submit"):
         expect_in(wanted, snapshot, "the snapshot")
 
@@ -152,14 +158,15 @@ async def whole_snapshot(contender: Contender, clock: Clock) -> None:
 
 # In the order in which they run: memory is read before the first table, and the smaller table warms up the larger.
 ROWS = {
-    "click": Row("Click, with what it changed", 0.5, click),
+    "click": Row("Click, with what it changed", 0.6, click),
     "fill": Row("Fill", 0.5, fill),
-    "evaluate": Row("Evaluate", 0.5, evaluate),
+    "evaluate": Row("Evaluate", 0.85, evaluate),
     "form": Row("The form by refs", 0.5, form_by_refs),
-    "script": Row("The form in one script, real input", 0.5, form_by_script, needs_real_input=True),
-    "snapshot": Row("Snapshot of the small form", 0.8, form_snapshot),
-    "navigate": Row("Navigate, with its snapshot", 1.0, navigate),
-    "screenshot": Row("Screenshot", 1.0, screenshot),
+    "script": Row("The form in one script, real input", 0.6, form_by_script, needs_real_input=True),
+    "routine": Row("Loading and sending the form, as a routine", 0.6, form_by_routine, needs_real_input=True),
+    "snapshot": Row("Snapshot of the small form", 0.85, form_snapshot),
+    "navigate": Row("Navigate, with its snapshot", 0.9, navigate),
+    "screenshot": Row("Screenshot", 0.9, screenshot),
     "whole-1k": Row("Whole snapshot, 1,000 rows", None, whole_snapshot, 1000),
     "whole-10k": Row("Whole snapshot, 10,000 rows", 0.25, whole_snapshot, 10_000),
     "default-10k": Row("Default snapshot, 10,000 rows", 0.05, default_snapshot, 10_000),

@@ -1,36 +1,5 @@
-"""Waiting for processes to end, and ending one with everything that it started."""
+"""Version 0.1.0 clients that are still running after an upgrade import this by name when they start a bridge."""
 
-import contextlib
-import time
-from collections.abc import Callable
+from bridge.shared.processes import survivors
 
-import psutil
-
-GRACE_SECONDS = 10
-
-
-def is_alive(process: psutil.Process) -> bool:
-    with contextlib.suppress(psutil.Error):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
-
-
-def survivors(processes: list[psutil.Process], seconds: float) -> list[psutil.Process]:
-    # psutil.wait_procs would wait for zombies, which a container without an init process keeps for ever.
-    deadline = time.monotonic() + seconds
-    while (processes := list(filter(is_alive, processes))) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return processes
-
-
-def end_tree(root: psutil.Process, ask: Callable[[], object]) -> None:
-    """Asks first, since a browser writes its cookies as it closes, and kills what is left."""
-    tree = [root]
-    with contextlib.suppress(psutil.Error, OSError):
-        tree += root.children(recursive=True)
-        ask()
-    survivors([root], GRACE_SECONDS)
-    for process in survivors(tree, 1):
-        with contextlib.suppress(psutil.Error):
-            process.kill()
-    survivors(tree, 2)
+__all__ = ["survivors"]

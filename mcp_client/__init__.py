@@ -7,12 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from bridge.errors import BridgeError
+    from bridge.shared.errors import BridgeError
+    from bridge.shared.reply import CallWarning
     from mcp_client.library import connect
     from repl.api.cua import Cua
+    from repl.api.devices import Keyboard, Mouse
+    from repl.api.evaluation import JSHandle
     from repl.api.events import Dialog, Download, FileChooser
+    from repl.api.exchange import Response
+    from repl.api.expect import expect
     from repl.api.locator import FrameLocator, Locator
     from repl.api.page import Page
+    from repl.api.request import Request
     from repl.api.tab import Dev, Tab
 else:
 
@@ -23,25 +29,38 @@ else:
 
 
 _MODULES = {
-    "BridgeError": "bridge.errors",
+    "BridgeError": "bridge.shared.errors",
+    "CallWarning": "bridge.shared.reply",
     "connect": "mcp_client.library",
     "Cua": "repl.api.cua",
     **dict.fromkeys(["Dialog", "Download", "FileChooser"], "repl.api.events"),
     **dict.fromkeys(["FrameLocator", "Locator"], "repl.api.locator"),
+    **dict.fromkeys(["Keyboard", "Mouse"], "repl.api.devices"),
+    "JSHandle": "repl.api.evaluation",
+    "expect": "repl.api.expect",
+    "Request": "repl.api.request",
+    "Response": "repl.api.exchange",
     "Page": "repl.api.page",
     **dict.fromkeys(["Dev", "Tab"], "repl.api.tab"),
 }
 
 __all__ = [
     "BridgeError",
+    "CallWarning",
     "Cua",
     "Dev",
     "Dialog",
     "Download",
     "FileChooser",
     "FrameLocator",
+    "JSHandle",
+    "Keyboard",
     "Locator",
+    "Mouse",
     "Page",
+    "Request",
+    "Response",
     "Tab",
     "connect",
+    "expect",
 ]

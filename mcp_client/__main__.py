@@ -5,16 +5,15 @@ import sys
 
 
 def main() -> None:
-    # Hosts wait for this one at every start, so it does not pay for importing the command line.
+    # Hosts wait for this command at every start, so it does not pay for importing the command line.
     if sys.argv[1:] == ["mcp"]:
-        # Imports make no garbage, and looking for some takes a sixth of the start. The server switches it on again.
+        # Garbage collection during imports frees nothing and takes a sixth of the start. The server enables it again.
         gc.disable()
-        from bridge.settings import load_settings
         from mcp_client.cli.output import errors_as_lines
-        from mcp_client.server import serve
+        from mcp_client.server.app import serve
 
         with errors_as_lines():
-            serve(load_settings().tools)
+            serve()
     else:
         from mcp_client.cli.app import run
 

@@ -4,28 +4,32 @@ import asyncio
 import time
 from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
 
-from bridge.errors import BridgeError
-from bridge.reply import Reply, text_part
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import Reply, text_part
+from repl.api.caller import Call, CheckPath
+from repl.api.event_feed import Subscribe
+from repl.errors import unexpected_errors_as_internal
+from repl.kernel import Failure, Kernel, Language
 from repl.output import CappedOutput, Output
+from repl.process import node_command, python_command
 
-if TYPE_CHECKING:
-    from repl.api.link import Call
-    from repl.kernel import Failure, Kernel
-
-Language = Literal["javascript", "python"]
+__all__ = ["Language", "Scripts"]
 
 MAX_CODE_CHARS = 1_000_000
 
 
 class Scripts:
-    def __init__(self, call: "Call", node: str | Path | None = None) -> None:
+    def __init__(
+        self, call: Call, check_path: CheckPath, node: str | Path | None = None, subscribe: Subscribe | None = None
+    ) -> None:
+        self._subscribe = subscribe
         self._call = call
+        self._check_path = check_path
         self._node = str(node) if node else None
         self._kernels: dict[Language, Kernel] = {}
-        self._turns: defaultdict[Language, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._settling: set[asyncio.Task[None]] = set()
+        self._locks: defaultdict[Language, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._stopping: set[asyncio.Task[None]] = set()
 
     async def run(self, code: str, language: Language, timeout_ms: float) -> Reply:
         """Runs a cell. Cancelling the task cancels the cell."""
@@ -42,32 +46,33 @@ class Scripts:
 
     async def execute(
         self, code: str, language: Language, output: Output, timeout_ms: float | None = None, path: Path | None = None
-    ) -> "Failure | None":
+    ) -> Failure | None:
         """Like `run`, with output delivered as it comes. The code of a `path` is its kernel's last cell."""
         if len(code) > MAX_CODE_CHARS:
             raise BridgeError("too_large", f"the code is over {MAX_CODE_CHARS} characters. Read data from a file.")
-        turn, queued_at = self._turns[language], time.monotonic()
+        lock, queued_at = self._locks[language], time.monotonic()
         try:
             async with asyncio.timeout(timeout_ms and timeout_ms / 1000):
-                await turn.acquire()
+                await lock.acquire()
         except TimeoutError:
             raise BridgeError("busy", "an earlier script is still running, so this one did not. Try again.") from None
         if timeout_ms:
             timeout_ms = max(1, timeout_ms - int((time.monotonic() - queued_at) * 1000))
         kernel = None
         try:
-            kernel = await self._kernel(language, output)
-            failure = await kernel.run(code, output, timeout_ms, path)
+            with unexpected_errors_as_internal():
+                kernel = await self._kernel(language, output)
+                failure = await kernel.run(code, output, timeout_ms, path)
         except BaseException:
-            # A cancelled caller cannot wait, so the next cell's turn comes when this one has really ended.
+            # A cancelled caller cannot wait, so a task releases the lock once this cell has ended.
             if kernel:
                 kernel.stop()
-            settling = asyncio.create_task(kernel.settle() if kernel else asyncio.sleep(0))
-            self._settling.add(settling)
-            settling.add_done_callback(self._settling.discard)
-            settling.add_done_callback(lambda _: turn.release())
+            stopping = asyncio.create_task(kernel.stop_and_wait() if kernel else asyncio.sleep(0))
+            self._stopping.add(stopping)
+            stopping.add_done_callback(self._stopping.discard)
+            stopping.add_done_callback(lambda _: lock.release())
             raise
-        turn.release()
+        lock.release()
         return failure
 
     async def complete(self, language: Language, path: list[str]) -> list[str]:
@@ -82,17 +87,13 @@ class Scripts:
         kernels, self._kernels = list(self._kernels.values()), {}
         await asyncio.gather(*(kernel.close() for kernel in kernels))
 
-    async def _kernel(self, language: Language, output: Output) -> "Kernel":
-        # Imported here so that a client that runs no script never pays for the parser.
-        from repl.kernel import Kernel
-        from repl.process import node_command, python_command
-
+    async def _kernel(self, language: Language, output: Output) -> Kernel:
         if previous := self._kernels.get(language):
             if previous.process.alive:
                 return previous
-            cause = await asyncio.shield(previous.process.ended)
+            reason = await asyncio.shield(previous.process.ended)
             if not previous.loss_reported:
-                output.write(f"note: the previous kernel {cause}. Variables were lost; tabs remain.\n")
+                output.write(f"note: the previous kernel {reason}. Variables were lost; tabs remain.\n")
         command = await node_command(self._node) if language == "javascript" else python_command()
-        kernel = self._kernels[language] = Kernel(language, command, self._call)
+        kernel = self._kernels[language] = Kernel(language, command, self._call, self._check_path, self._subscribe)
         return kernel

@@ -4,8 +4,14 @@ Scripts may write to any standard descriptor, so messages have their own loopbac
 `{port, key}` from stdin, connects, and sends the key as its first line. Then each line is one JSON message:
 
     to the kernel     run {cell, ...}   stop {cell}   answer {id, value | error}   complete {path}   quit
+                      api {classes, cua, expect}   callBack {id, function, arguments} (JavaScript only)
+                      event {event | error} (Python only)
     from the kernel   text {text}   image {data}   request {cell, id, ...}   done {cell, error, unsent}
-                      completions {names}
+                      completions {names}   release {handles}   returned {id, value | error} (JavaScript only)
+                      warning {warning}   unsubscribe (Python only)
+
+A request holds `{handle, chain}` from JavaScript (repl.remote), and `{tool, args}`, `{checkPath}` or `{subscribe}`
+from Python. What a handler sends is marked `background`: it belongs to whichever cell is running.
 """
 
 import asyncio
@@ -24,9 +30,9 @@ from typing import Any
 
 import psutil
 
-from bridge.errors import BridgeError
-from bridge.reply import to_json
-from repl.guard import kill_kernel
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import to_json
+from repl.watchdog import kill_kernel
 
 MAX_MEMORY_MB = 1024
 MAX_MESSAGE_MB = 64
@@ -34,15 +40,15 @@ START_SECONDS = 20
 
 Message = dict[str, Any]
 
-# Away from the terminal's Ctrl+C, and from a signal to the client's group that would take the guard too.
-_APART: dict[str, Any]
+# Neither the terminal's Ctrl+C nor a signal to the client's process group may reach the kernel or its watchdog.
+_OWN_PROCESS_GROUP: dict[str, Any]
 if sys.platform == "win32":
-    _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    _OWN_PROCESS_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
 else:
-    _APART = {"start_new_session": True}
+    _OWN_PROCESS_GROUP = {"start_new_session": True}
 
 
-class _Pipes(asyncio.SubprocessProtocol):
+class _ProcessProtocol(asyncio.SubprocessProtocol):
     """Unlike `Process.wait`, this sees an exit while a script's own child still holds the pipe."""
 
     def __init__(self, on_text: Callable[[str], None]) -> None:
@@ -57,10 +63,10 @@ class _Pipes(asyncio.SubprocessProtocol):
         self.exited.set()
 
 
-async def _spawn(command: list[str], pipes: _Pipes) -> asyncio.SubprocessTransport:
+async def _spawn(command: list[str], protocol: _ProcessProtocol) -> asyncio.SubprocessTransport:
     environment = {name: value for name, value in os.environ.items() if name.upper() != "BROWSER_BRIDGE_TOKEN"}
     transport, _ = await asyncio.get_running_loop().subprocess_exec(
-        lambda: pipes, *command, stderr=subprocess.STDOUT, env=environment, **_APART
+        lambda: protocol, *command, stderr=subprocess.STDOUT, env=environment, **_OWN_PROCESS_GROUP
     )
     return transport
 
@@ -76,20 +82,20 @@ class KernelProcess:
         self._key = secrets.token_hex(16)
         self._pid: int | None = None
         self._writer: asyncio.StreamWriter | None = None
-        self._unsent: list[Message] = []
-        self._heard = 0
-        self._hung_up = asyncio.Event()
-        self._cause: asyncio.Future[str] = asyncio.get_running_loop().create_future()
-        self.ended: asyncio.Task[str] = asyncio.create_task(self._live(command))
+        self._queued: list[Message] = []
+        self._messages_received = 0
+        self._disconnected = asyncio.Event()
+        self._end_reason: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self.ended: asyncio.Task[str] = asyncio.create_task(self._supervise(command))
         """Its result completes "The kernel ..."."""
 
     @property
     def alive(self) -> bool:
-        return not self._cause.done()
+        return not self._end_reason.done()
 
     def send(self, message: Message) -> None:
         if self._writer is None:
-            self._unsent.append(message)
+            self._queued.append(message)
         elif not self._writer.is_closing():
             self._writer.write(json.dumps(message).encode() + b"\n")
 
@@ -104,55 +110,55 @@ class KernelProcess:
         self.send({"type": "quit"})
         await asyncio.wait([self.ended], timeout=seconds)
 
-    def end(self, cause: str) -> None:
+    def end(self, reason: str) -> None:
         if self.alive:
-            self._cause.set_result(cause)
+            self._end_reason.set_result(reason)
 
-    async def _live(self, command: list[str]) -> str:
-        pipes = _Pipes(lambda text: self._on_message({"type": "text", "text": text}))
+    async def _supervise(self, command: list[str]) -> str:
+        protocol = _ProcessProtocol(lambda text: self._on_message({"type": "text", "text": text}))
         async with contextlib.AsyncExitStack() as cleanup:
-            server = await asyncio.start_server(self._converse, "127.0.0.1", 0, limit=MAX_MESSAGE_MB << 20)
+            server = await asyncio.start_server(self._handle_connection, "127.0.0.1", 0, limit=MAX_MESSAGE_MB << 20)
             cleanup.callback(server.close)
             try:
-                kernel = await self._start(command, pipes, cleanup)
+                kernel = await self._start(command, protocol, cleanup)
                 self._pid = kernel.get_pid()
                 cleanup.callback(kill_kernel, self._pid)
-                guard = [sys.executable, "-I", "-S", str(Path(__file__).with_name("guard.py")), str(self._pid)]
-                await self._start(guard, _Pipes(lambda text: None), cleanup)
+                watchdog = [sys.executable, "-I", "-S", str(Path(__file__).with_name("watchdog.py")), str(self._pid)]
+                await self._start(watchdog, _ProcessProtocol(lambda text: None), cleanup)
             except OSError as error:
                 self.end(f"could not start ({error})")
-                return self._cause.result()
+                return self._end_reason.result()
             stdin = kernel.get_pipe_transport(0)
             assert isinstance(stdin, asyncio.WriteTransport)
             stdin.write(json.dumps({"port": server.sockets[0].getsockname()[1], "key": self._key}).encode())
             stdin.close()
-            for watch in self._watch_exit(kernel, pipes), self._watch_start(server), self._watch_memory():
+            for watch in self._watch_exit(kernel, protocol), self._watch_start(server), self._watch_memory():
                 cleanup.callback(asyncio.create_task(watch).cancel)
-            return await asyncio.shield(self._cause)
+            return await asyncio.shield(self._end_reason)
 
     @staticmethod
     async def _start(
-        command: list[str], pipes: _Pipes, cleanup: contextlib.AsyncExitStack
+        command: list[str], protocol: _ProcessProtocol, cleanup: contextlib.AsyncExitStack
     ) -> asyncio.SubprocessTransport:
-        transport = await _spawn(command, pipes)
+        transport = await _spawn(command, protocol)
 
         async def reap() -> None:
             if stdin := transport.get_pipe_transport(0):
                 stdin.close()
-            await pipes.exited.wait()
+            await protocol.exited.wait()
             transport.close()
 
         cleanup.push_async_callback(reap)
         return transport
 
-    async def _watch_exit(self, kernel: asyncio.SubprocessTransport, pipes: _Pipes) -> None:
-        await pipes.exited.wait()
-        # Its last words may still be on their way, and a script's own child may hold the channel open for good.
-        heard = None
-        while self._writer and not self._hung_up.is_set() and heard != self._heard:
-            heard = self._heard
+    async def _watch_exit(self, kernel: asyncio.SubprocessTransport, protocol: _ProcessProtocol) -> None:
+        await protocol.exited.wait()
+        # Read its last messages, but do not wait for EOF: a script's own child may keep the channel open.
+        received = None
+        while self._writer and not self._disconnected.is_set() and received != self._messages_received:
+            received = self._messages_received
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._hung_up.wait(), 0.5)
+                await asyncio.wait_for(self._disconnected.wait(), 0.5)
         if self.alive:
             code = kernel.get_returncode() or 0
             self.exit_code = code if code >= 0 else None
@@ -170,34 +176,34 @@ class KernelProcess:
             process = psutil.Process(self._pid)
             await self.connected.wait()
             # On Windows a virtual environment's python is a launcher, and the kernel is its child.
-            family = [process, *process.children()] if sys.platform == "win32" else [process]
-            while sum(member.memory_info().rss for member in family) < MAX_MEMORY_MB << 20:
+            processes = [process, *process.children()] if sys.platform == "win32" else [process]
+            while sum(member.memory_info().rss for member in processes) < MAX_MEMORY_MB << 20:
                 await asyncio.sleep(0.25)
             self.end(f"used more than {MAX_MEMORY_MB} MB of memory")
 
-    async def _converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _handle_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with contextlib.closing(writer), contextlib.suppress(OSError, EOFError):
             key = await asyncio.wait_for(reader.readexactly(len(self._key) + 1), START_SECONDS)
             if self._writer or not hmac.compare_digest(key, self._key.encode() + b"\n"):
                 return
             self._writer = writer
             self.connected.set()
-            while self._unsent:
-                self.send(self._unsent.pop(0))
+            while self._queued:
+                self.send(self._queued.pop(0))
             try:
                 while True:
                     self._on_message(json.loads(await reader.readuntil()))
-                    self._heard += 1
+                    self._messages_received += 1
             except asyncio.LimitOverrunError:
                 self.end(f"sent more than {MAX_MESSAGE_MB} MB at once")
-            except (ValueError, KeyError, RecursionError):
+            except (ValueError, RecursionError):
                 self.end("sent a broken message")
             finally:
-                self._hung_up.set()
+                self._disconnected.set()
 
 
 def _version_of(node: str) -> str:
-    quiet = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **_APART}
+    quiet = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **_OWN_PROCESS_GROUP}
     return str(subprocess.check_output([node, "--version"], timeout=10, errors="replace", **quiet)).strip()
 
 

@@ -6,12 +6,12 @@ from typing import TypedDict
 
 from tree_sitter import Node
 
-from bridge.javascript import parser
+from bridge.shared.javascript import parser
 
 _WITHIN_A_LINE = re.compile("[^\n\r\u2028\u2029]+")
 _FUNCTIONS = {"function_declaration", "generator_function_declaration"}
 # A `var` within these belongs to the cell.
-_STATEMENT_HOLDERS = ("_statement", "statement_block", "_clause", "switch_body", "switch_case", "switch_default")
+_STATEMENT_CONTAINERS = ("_statement", "statement_block", "_clause", "switch_body", "switch_case", "switch_default")
 
 
 class Rewritten(TypedDict):
@@ -22,13 +22,13 @@ class Rewritten(TypedDict):
     body: str
     """The rest; evaluates to a promise of the last expression."""
     original: str | None
-    """Where the parser saw a mistake: the cell as written, for Node to judge and explain."""
+    """If tree-sitter found a syntax error: the cell as written, for Node to confirm it and give the message."""
 
 
 def rewrite(code: str) -> Rewritten:
     if code.startswith("#!"):
         code = "//" + code[2:]
-    source = code.encode(errors="surrogatepass")
+    source = _rename_import_meta(code.encode(errors="surrogatepass"))
     root = parser().parse(source).root_node
     cell = _Cell(source)
     statements = [node for node in root.named_children if node.type not in ("comment", "empty_statement")]
@@ -41,6 +41,17 @@ def rewrite(code: str) -> Rewritten:
         "body": _as_async(cell.edited(cell.module_edits + cell.edits)),
         "original": _as_async(cell.edited(cell.module_edits)) if root.has_error else None,
     }
+
+
+def _rename_import_meta(source: bytes) -> bytes:
+    """Only a module may say `import.meta`. The kernel declares a global of this name, which is as long."""
+    root = parser().parse(source).root_node if b"import.meta" in source else None
+
+    def rename(found: re.Match[bytes]) -> bytes:
+        node = root and root.descendant_for_byte_range(*found.span())
+        return b"import$meta" if node and node.type == "meta_property" else found[0]
+
+    return re.sub(rb"import\.meta", rename, source)
 
 
 def is_unfinished(code: str) -> bool:
@@ -96,7 +107,7 @@ class _Cell:
         if node.type == "import_statement":
             self.module_edits.append((node.start_byte, node.end_byte, self.dynamic_import(node)))
         elif node.type == "lexical_declaration":
-            self.assign_instead(node)
+            self.replace_with_assignment(node)
         elif node.type in _FUNCTIONS:
             self.functions.append(node)
             self.edits.append((node.start_byte, node.end_byte, ";"))
@@ -116,21 +127,21 @@ class _Cell:
         while pending:
             node = pending.pop()
             if node.type == "variable_declaration":
-                self.assign_instead(node)
-            elif node.type.endswith(_STATEMENT_HOLDERS):
+                self.replace_with_assignment(node)
+            elif node.type.endswith(_STATEMENT_CONTAINERS):
                 kind = node.child_by_field_name("kind")
                 if node.type == "for_in_statement" and kind and kind.type == "var":
                     self.edits.append((kind.start_byte, kind.end_byte, ""))
                     self.declare(_field(node, "left"))
                 pending += node.named_children
 
-    def assign_instead(self, declaration: Node) -> None:
+    def replace_with_assignment(self, declaration: Node) -> None:
         """`const a = 1, {b} = c` becomes `void (a = 1, {b} = c);`."""
         keyword = declaration.children[0]
         declarators = [child for child in declaration.named_children if child.type == "variable_declarator"]
         empty = [child for child in declarators if child.child_by_field_name("value") is None]
         if any(keyword.type == "const" or _field(child, "name").type != "identifier" for child in empty):
-            return  # A syntax error, which Node words best.
+            return  # A syntax error, which is left for Node to report.
         self.edits.append((keyword.start_byte, keyword.end_byte, "void ("))
         for declarator in declarators:
             self.declare(_field(declarator, "name"))

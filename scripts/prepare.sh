@@ -15,7 +15,7 @@ has() { command -v "$1" >/dev/null; }
 has_node() { "${BROWSER_BRIDGE_NODE:-node}" -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; }
 
 has_browser() {
-  python -c "from bridge import managed, settings; managed.find_browser('$1', settings.load_settings())" 2>/dev/null
+  python -c "from bridge import managed; from bridge.shared import settings; managed.find_browser('$1', settings.load_settings())" 2>/dev/null
 }
 
 # At a terminal the person decides; elsewhere nobody could answer.
@@ -67,3 +67,24 @@ prepare_python() {
 }
 
 prepare_node() { has_node || { ! has node && install_packages nodejs npm && has_node; }; }
+
+prepare_apps() {
+  local packages gitea
+  local others=(.venv/apps/python.installed tests/apps/requirements.txt)
+  has git && has tesseract || install_packages git tesseract-ocr ||
+    fail "The application tests need these system packages (Debian's names): git tesseract-ocr"
+  for packages in tests/apps/conda/*.txt; do
+    gitea=.venv/apps/$(basename "$packages" .txt)
+    is_current "$gitea.installed" "$packages" && continue
+    has micromamba || fail "The application tests install Gitea with micromamba. Put micromamba on PATH."
+    say "Installing $(cat "$packages")"
+    micromamba create --yes --quiet --prefix "$PWD/$gitea" --override-channels --channel conda-forge --file "$packages"
+    stamp "$gitea.installed" "$packages"
+  done
+  if ! is_current "${others[@]}"; then
+    say "Installing JupyterLab, Streamlit and Wagtail"
+    python -m venv .venv/apps/python
+    .venv/apps/python/bin/pip install --quiet --disable-pip-version-check --requirement tests/apps/requirements.txt
+    stamp "${others[@]}"
+  fi
+}

@@ -1,4 +1,5 @@
 from contextlib import ExitStack, closing, suppress
+from uuid import uuid4
 
 import pytest
 
@@ -12,6 +13,12 @@ from tests.support.waiting import wait_until
 def pytest_configure(config):
     config.addinivalue_line("markers", "only(family): runs in that browser alone, as the other has no such thing")
     config.addinivalue_line("markers", "selects: changes the person's selected tab on purpose")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest tests first and the quickest last, so that the workers end together."""
+    folders = ["process", "connection", "policy"]
+    items.sort(key=lambda item: [*folders, item.path.parent.name].index(item.path.parent.name))
 
 
 def pytest_generate_tests(metafunc):
@@ -30,6 +37,16 @@ def display():
 def site():
     with closing(Site()) as started:
         yield started
+
+
+@pytest.fixture
+def hanging_site(environment):
+    """For a page that loops for ever. Browsers share processes by host, and no other test has this one."""
+    with closing(Site(f"{uuid4().hex}.localhost")) as started:
+        yield started
+    # Firefox keeps the process after its tab has closed, and the next page would wait for it.
+    if environment.browser.family == "firefox":
+        environment.browser.kill_page_processes()
 
 
 @pytest.fixture
@@ -52,7 +69,7 @@ def launch(home, display, cleanup):
     return lambda family, **options: cleanup.enter_context(closing(Browser(family, home, display, **options))).start()
 
 
-class World:
+class Environment:
     """A bridge, one browser and one MCP client, which the tests of a family share."""
 
     def __init__(self, family, path, display):
@@ -65,18 +82,19 @@ class World:
         except BaseException:
             self.close()
             raise
-        self.defaults = self.browser.person.follow("background/settings", "settings")
+        self.defaults = self.browser.person.settings()
 
-    def tidy(self):
+    def reset(self):
         person, user_tab = self.browser.person, self.browser.user_tab
         self.home.start_bridge()
-        person.set(**self.defaults)
+        if person.settings() != self.defaults:
+            person.set(**self.defaults)
         wait_until(lambda: self.home.status()["browsers"])
         for tab in self.agent.json("tabs"):
             if tab["owner"] == "you":
                 self.agent.result("tabs", action="release", tabId=user_tab) if tab[
                     "tabId"
-                ] == user_tab else self.agent.result("close", tabId=tab["tabId"])
+                ] == user_tab else self.agent.result("close", tabId=tab["tabId"], discard=True)
         for tab in person.tabs():
             if tab["id"] != user_tab:
                 with suppress(RuntimeError):
@@ -90,40 +108,42 @@ class World:
 
 
 @pytest.fixture(scope="session")
-def worlds():
+def environments():
     started = {}
     yield started
-    for world in started.values():
-        world.close()
+    for environment in started.values():
+        environment.close()
 
 
 @pytest.fixture
-def world(family, worlds, display, tmp_path_factory, request):
-    if family not in worlds:
-        worlds[family] = World(family, tmp_path_factory.mktemp(family) / "home", display)
-    shared = worlds[family]
+def environment(family, environments, display, tmp_path_factory, request):
+    if family not in environments:
+        environments[family] = Environment(family, tmp_path_factory.mktemp(family) / "home", display)
+    shared = environments[family]
     yield shared
     try:
         selected = shared.browser.person.selected()
-        shared.tidy()
+        shared.reset()
     except BaseException:
-        worlds.pop(family).close()
+        environments.pop(family).close()
         raise
     if not request.node.get_closest_marker("selects"):
         assert shared.browser.user_tab in selected, "the person's tab is no longer selected"
 
 
 @pytest.fixture
-def agent(world):
-    return world.agent
+def agent(environment):
+    return environment.agent
 
 
 @pytest.fixture
-def person(world):
-    return world.browser.person
+def person(environment):
+    return environment.browser.person
 
 
 @pytest.fixture
-def new_agent(world, cleanup):
+def new_agent(environment, cleanup):
     """Another MCP client, and so another session, in the shared browser."""
-    return lambda **options: cleanup.enter_context(closing(Agent(world.home, world.browser.family, **options)))
+    return lambda **options: cleanup.enter_context(
+        closing(Agent(environment.home, environment.browser.family, **options))
+    )

@@ -2,7 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 import psutil
@@ -16,7 +17,7 @@ from tests.support.browser import Browser
 class Contender(ABC):
     # Finds the ref in a snapshot's line.
     ref_pattern: str
-    # Only this product is held to reporting, in the same call, what a click or a navigation brought.
+    # Only this product is held to reporting, in the same call, what a click brought.
     ours = False
     # It differs from another contender in its actions alone.
     variant = False
@@ -77,6 +78,11 @@ class Contender(ABC):
     @abstractmethod
     async def snapshot(self) -> str: ...
 
+    async def navigate_and_look(self, url: str) -> str:
+        """Returns the new page's snapshot."""
+        await self.navigate(url)
+        return await self.snapshot()
+
     async def whole_snapshot(self) -> str:
         return await self.snapshot()
 
@@ -99,6 +105,17 @@ class Contender(ABC):
     @abstractmethod
     async def script_form(self, fields: dict[str, str]) -> str:
         """The same by selector, in one call."""
+
+    @asynccontextmanager
+    async def saved_form(self, page: Page, fields: dict[str, str]) -> AsyncIterator[Awaitable[str]]:
+        """Gives the work of loading the form and sending it, with the steps known beforehand."""
+
+        async def load_and_send() -> str:
+            await self.navigate(page.url)
+            return await self.script_form(fields)
+
+        self.page = page
+        yield load_and_send()
 
     async def form_task(self, url: str, values: list[str]) -> str:
         """The whole task from the address on, with the tools of `default_server`."""

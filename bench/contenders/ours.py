@@ -2,7 +2,8 @@
 
 import json
 import re
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import psutil
 
@@ -11,9 +12,9 @@ from bench.contenders.base import Contender
 from bench.failure import expect_equal
 from bench.link import Link, Server, connect
 from bench.pages import Page
-from bridge.limits import RESULT_CHARS
-from bridge.reply import to_json
-from bridge.version import VERSION
+from bridge.shared.limits import RESULT_CHARS
+from bridge.shared.reply import to_json
+from bridge.shared.version import VERSION
 from tests.support.home import Home
 
 FAMILIES = ("chrome", "firefox")
@@ -39,6 +40,7 @@ class Ours(Contender):
     ref_pattern = r"\[(\d+)\]"
     ours = True
     default_snapshot_is_whole = False
+    _has_routine = False
 
     def launch(self, stack: AsyncExitStack, *, headless: bool) -> None:
         self.home = stack.enter_context(running_bridge(self.folder))
@@ -70,6 +72,9 @@ class Ours(Contender):
     async def snapshot(self) -> str:
         return await self.link.call("browser_snapshot")
 
+    async def navigate_and_look(self, url: str) -> str:
+        return await self.navigate(url)
+
     async def whole_snapshot(self) -> str:
         parts = [await self.link.call("browser_snapshot", maxChars=RESULT_CHARS)]
         while cut := re.search(r'\ncut: cursor="([\w-]+)"$', parts[-1][-200:]):
@@ -97,6 +102,23 @@ class Ours(Contender):
             await page.locator("#submit").click();
             await page.locator("#result").textContent()"""
         return await self.link.call("browser_run", code=code)
+
+    @asynccontextmanager
+    async def saved_form(self, page: Page, fields: dict[str, str]) -> AsyncIterator[Awaitable[str]]:
+        values = {selector.removeprefix("#"): value for selector, value in fields.items()}
+        if not self._has_routine:
+            first = self.pages.new().url
+            await self.form_task(first, list(values.values()))
+            await self.link.call("browser_read", selector="#result")
+            await self.link.call("browser_routine", action="save", name="form", params={"url": first, **values})
+            await self.link.call("browser_close")
+            self._has_routine = True
+        before, self.page = self.page, page
+        yield self.link.call("browser_routine", action="run", name="form", args={"url": page.url, **values})
+        # The run has opened a tab, and made it the current one.
+        await self.link.call("browser_close")
+        await self.link.call("browser_snapshot", tabId=self.tab)
+        self.page = before
 
     async def form_task(self, url: str, values: list[str]) -> str:
         return await self.send_form(*self.form_refs(await self.link.call("browser_open", url=url), values))

@@ -2,7 +2,7 @@
 
 from bench.contenders.peer import MODULES, Peer
 from bench.link import Server
-from bridge.reply import to_json
+from bridge.shared.reply import to_json
 
 
 class Playwright(Peer):

@@ -8,12 +8,14 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from bridge.managed.spec import Spec
 
 _WORKER_SECONDS = 5
+_POLICY_REFUSAL = b"remote debugging is disallowed by the system admin"
 
 QUIET_CHROME_FLAGS = [
     "--no-first-run",
@@ -41,6 +43,9 @@ def chrome_command(spec: Spec) -> list[str]:
         command += ["--headless=new", "--window-size=1280,900"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--no-sandbox")
+    if sys.platform == "win32":
+        # Chrome 138+ when started by an administrator, and Edge, would start themselves again, without the pipe.
+        command += ["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"]
     if sys.platform == "linux" and spec.profile.is_relative_to(spec.folder):
         # With the desktop's keyring, a run over SSH or from a host could not decrypt the logins of the last one.
         command.append("--password-store=basic")
@@ -60,37 +65,40 @@ class Chrome:
 
     def load_extension(self, seconds: float) -> None:
         # Twice: on a used profile the first load keeps the last run's worker, with its old code and secret.
-        # And again for as long as no worker comes, as a load that overtakes the one before may start none.
+        # Then again until a worker starts, since a load that interrupts the one before may start none.
         deadline = time.monotonic() + seconds
         for count in itertools.count(1):
-            extension_id = self._ask(deadline, "Extensions.loadUnpacked", path=str(self._spec.extension))["id"]
+            extension_id = self._call(deadline, "Extensions.loadUnpacked", path=str(self._spec.extension))["id"]
             if self._worker_starts(extension_id, deadline) and count >= 2:
                 return
 
     def _worker_starts(self, extension_id: str, deadline: float) -> bool:
-        give_up = time.monotonic() + _WORKER_SECONDS
-        while time.monotonic() < give_up:
+        worker_deadline = time.monotonic() + _WORKER_SECONDS
+        while time.monotonic() < worker_deadline:
             time.sleep(0.2)
-            targets = self._ask(deadline, "Target.getTargets")["targetInfos"]
+            targets = self._call(deadline, "Target.getTargets")["targetInfos"]
             if any(target["url"] == f"chrome-extension://{extension_id}/background.js" for target in targets):
                 return True
         return False
 
-    def _ask(self, deadline: float, method: str, **params: str) -> Any:
-        if (seconds := deadline - time.monotonic()) <= 0:
-            raise TimeoutError
+    def _call(self, deadline: float, method: str, **params: str) -> Any:
         self._send(method, **params)
-        try:
-            answer = self._answers.get(timeout=seconds)
-        except Empty:
-            raise TimeoutError from None
-        if answer is None:
+        if (answer := self._next_answer(deadline)) is None:
             raise EOFError
         if "error" in answer:
             raise RuntimeError(answer["error"]["message"])
         return answer["result"]
 
-    def ask_to_close(self) -> None:
+    def _next_answer(self, deadline: float) -> dict[str, Any] | None:
+        while time.monotonic() < deadline:
+            with suppress(Empty):
+                return self._answers.get(timeout=0.5)
+            # Chrome then runs on, and only its output says why the pipe is silent.
+            if self._spec.log.exists() and _POLICY_REFUSAL in self._spec.log.read_bytes():
+                raise RuntimeError("an enterprise policy forbids remote debugging: see chrome://policy")
+        raise TimeoutError
+
+    def close(self) -> None:
         self._send("Browser.close")
 
     def _send(self, method: str, **params: str) -> None:

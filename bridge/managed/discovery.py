@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from bridge.errors import BridgeError
-from bridge.families import Family
-from bridge.settings import Settings
+from bridge.shared.errors import BridgeError
+from bridge.shared.families import Family
+from bridge.shared.settings import Settings
 
 _PRODUCTS = {"chrome": "Chrome, Chromium, Edge or Brave", "firefox": "Firefox"}
 _COMMANDS = {
@@ -63,6 +63,13 @@ def find_browser(family: Family, settings: Settings) -> str:
     if chosen:
         raise BridgeError("no_browser", f"{chosen} is not an executable. Correct {variable} or the setting {family}.")
     raise BridgeError("no_browser", f"{_PRODUCTS[family]} was not found. Install it, or set {variable} to its path.")
+
+
+def installed_browsers(family: Family, settings: Settings) -> list[str]:
+    """Every one that is found, by its command or path."""
+    chosen = settings.chrome if family == "chrome" else settings.firefox
+    candidates = [*_candidates(family), *([Path(chosen).expanduser()] if chosen else [])]
+    return [str(candidate) for candidate in candidates if shutil.which(str(candidate))]
 
 
 def has_display() -> bool:

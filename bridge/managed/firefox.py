@@ -20,6 +20,9 @@ FIREFOX_PREFERENCES: dict[str, bool | int | str] = {
     "app.normandy.enabled": False,
     "app.update.auto": False,
     "browser.aboutwelcome.enabled": False,
+    # The downloads panel takes the keyboard. Without the second, it still opens for a profile's first download.
+    "browser.download.alwaysOpenPanel": False,
+    "browser.download.panel.shown": True,
     "browser.newtabpage.enabled": False,
     "browser.newtab.preload": False,
     "browser.preonboarding.enabled": False,
@@ -63,15 +66,21 @@ _INSTALL_PREFERENCES = {
 }
 _QUIT = "Services.startup.quit(Ci.nsIAppStartup.eForceQuit)"
 _CLOSE_SECONDS = 5
-_OURS = b" // browser-bridge"
+_OUR_LINE_MARKER = b" // browser-bridge"
 
 
 def write_preferences(profile: Path) -> None:
     """Lines of the user's own are kept, and come last, so they win."""
     file = profile / "user.js"
-    theirs = [line for line in file.read_bytes().splitlines() if not line.endswith(_OURS)] if file.exists() else []
+    theirs = (
+        [line for line in file.read_bytes().splitlines() if not line.endswith(_OUR_LINE_MARKER)]
+        if file.exists()
+        else []
+    )
     preferences = FIREFOX_PREFERENCES | _INSTALL_PREFERENCES
-    ours = [f'user_pref("{name}", {json.dumps(value)});'.encode() + _OURS for name, value in preferences.items()]
+    ours = [
+        f'user_pref("{name}", {json.dumps(value)});'.encode() + _OUR_LINE_MARKER for name, value in preferences.items()
+    ]
     file.write_bytes(b"\n".join([*ours, *theirs, b""]))
 
 
@@ -101,8 +110,8 @@ class Firefox:
             addons = _request(stream, to="root", type="getRoot")["addonsActor"]
             _request(stream, to=addons, type="installTemporaryAddon", addonPath=str(self._spec.extension))
 
-    def ask_to_close(self) -> None:
-        """A signal ends Firefox on the spot, before it has written what pages stored in the last seconds."""
+    def close(self) -> None:
+        """A signal ends Firefox at once, before it has written what pages stored in the last seconds."""
         try:
             with self._connect(_CLOSE_SECONDS) as connection, connection.makefile("rwb") as stream:
                 _receive(stream, "root")

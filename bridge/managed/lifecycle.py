@@ -1,4 +1,4 @@
-"""Starting, restarting and ending managed browsers. Any process may do so; a lock for each browser orders them."""
+"""Starting, restarting and ending managed browsers. Any process may do so; each browser has a lock file."""
 
 import asyncio
 import contextlib
@@ -13,13 +13,13 @@ import psutil
 from filelock import FileLock
 
 from bridge.detach import spawn_detached
-from bridge.errors import BridgeError
-from bridge.families import FAMILIES, Family
-from bridge.home import build_dir, make_private_dir, write_private
 from bridge.managed.discovery import find_browser, has_display
 from bridge.managed.spec import Run, Spec, browsers_dir, saved_specs
-from bridge.processes import GRACE_SECONDS, end_tree, is_alive, survivors
-from bridge.settings import load_settings
+from bridge.shared.errors import BridgeError
+from bridge.shared.families import FAMILIES, Family
+from bridge.shared.home import build_dir, make_private_dir, write_private
+from bridge.shared.processes import GRACE_SECONDS, end_tree, is_alive, survivors
+from bridge.shared.settings import load_settings
 
 _DESKTOP_VARIABLES = ("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")
 
@@ -29,18 +29,18 @@ async def launch(family: Family, *, headless: bool | None = None, profile: Path 
 
     Without `headless`, it is headless where there is no display.
     """
-    spec = _describe(family, headless, profile)
-    await asyncio.to_thread(_start, spec, again=False)
+    spec = _new_spec(family, headless, profile)
+    await asyncio.to_thread(_start, spec, is_relaunch=False)
     return spec.id
 
 
 def exited() -> list[Spec]:
-    """The browsers that were launched, were not stopped, and yet are not up: gone, or on their way back."""
-    return [spec for spec in saved_specs() if not _is_up(spec)]
+    """The browsers that were launched, were not stopped, and are not running, or are still restarting."""
+    return [spec for spec in saved_specs() if not _is_ready(spec)]
 
 
 async def relaunch(spec: Spec) -> str:
-    await asyncio.to_thread(_start, spec, again=True)
+    await asyncio.to_thread(_start, spec, is_relaunch=True)
     return spec.id
 
 
@@ -50,7 +50,7 @@ def stop_all() -> list[str]:
 
 
 def forget(profile: Path) -> None:
-    """Ends the browser on a throwaway profile, and removes what was kept about it."""
+    """Ends the browser on a temporary profile, and removes what was kept about it."""
     for spec in saved_specs():
         if spec.profile == profile.resolve():
             _stop(spec)
@@ -58,11 +58,15 @@ def forget(profile: Path) -> None:
         shutil.rmtree(browsers_dir() / _profile_id(family, profile.resolve()), ignore_errors=True)
 
 
+def is_managed(profile_id: str) -> bool:
+    return any(spec.id == profile_id for spec in saved_specs())
+
+
 def _profile_id(family: Family, profile: Path | None) -> str:
     return f"managed-{family}" + (f"-{hashlib.sha256(bytes(profile)).hexdigest()[:8]}" if profile else "")
 
 
-def _describe(family: Family, headless: bool | None, profile: Path | str | None) -> Spec:
+def _new_spec(family: Family, headless: bool | None, profile: Path | str | None) -> Spec:
     settings = load_settings()
     chosen = Path(profile).expanduser().resolve() if profile else None
     if chosen and chosen.exists() and not chosen.is_dir():
@@ -84,7 +88,7 @@ def _describe(family: Family, headless: bool | None, profile: Path | str | None)
     )
 
 
-def _is_up(spec: Spec) -> bool:
+def _is_ready(spec: Spec) -> bool:
     run = Run.of(spec)
     return run.ready and run.browser(spec) is not None
 
@@ -93,28 +97,28 @@ def _lock(spec: Spec) -> FileLock:
     return FileLock(make_private_dir(spec.folder) / "lock")
 
 
-def _start(spec: Spec, *, again: bool) -> None:
+def _start(spec: Spec, *, is_relaunch: bool) -> None:
     with _lock(spec):
-        if again and not spec.file.exists():
+        if is_relaunch and not spec.file.exists():
             raise BridgeError("no_browser", f"{spec.name} was stopped. Run `browser-bridge launch {spec.family}`.")
-        if _is_up(spec):
+        if _is_ready(spec):
             return
         _end_processes(spec)
         spec.profile.mkdir(mode=0o700, parents=True, exist_ok=True)
         _copy_extension(spec)
         write_private(spec.file, spec.model_dump_json().encode())
         Run().save(spec)
-        holder = spawn_detached("bridge.managed.holder", str(spec.file), env=os.environ | spec.desktop)
-        if failure := _wait_for_holder(spec, holder):
-            if not again:
+        supervisor = spawn_detached("bridge.managed.supervisor", str(spec.file), env=os.environ | spec.desktop)
+        if failure := _wait_for_supervisor(spec, supervisor):
+            if not is_relaunch:
                 spec.file.unlink()
             remedy = f"Close any other browser on that profile, and see {spec.log}."
             raise BridgeError("no_browser", f"{spec.executable} {failure}. {remedy}")
 
 
 def _copy_extension(spec: Spec) -> None:
-    """Each profile has a copy of its own, in which managed.json tells the extension who it is."""
-    from bridge.extension_build import build_extensions
+    """Each profile has a copy of its own, in which managed.json gives the extension its profile id and name."""
+    from bridge.extension.build import build_extensions
 
     build_extensions(load_settings())
     shutil.rmtree(spec.extension, ignore_errors=True)
@@ -122,11 +126,11 @@ def _copy_extension(spec: Spec) -> None:
     write_private(spec.extension / "managed.json", json.dumps({"id": spec.id, "name": spec.name}).encode())
 
 
-def _wait_for_holder(spec: Spec, pid: int) -> str | None:
-    """What went wrong, if anything. The holder keeps the time."""
+def _wait_for_supervisor(spec: Spec, pid: int) -> str | None:
+    """What went wrong, if anything. The supervisor enforces the timeout."""
     with contextlib.suppress(psutil.NoSuchProcess):
-        holder = psutil.Process(pid)
-        while is_alive(holder):
+        supervisor = psutil.Process(pid)
+        while is_alive(supervisor):
             if Run.of(spec).ready:
                 return None
             time.sleep(0.02)
@@ -142,9 +146,9 @@ def _stop(spec: Spec) -> bool:
 
 
 def _end_processes(spec: Spec) -> None:
-    """The holder ends by itself with its spec file or its browser. Firefox can outlive a holder that was killed."""
+    """The supervisor exits once its spec file or its browser is gone. Firefox can outlive a killed supervisor."""
     run = Run.of(spec)
-    if (holder := run.holder(spec)) and survivors([holder], GRACE_SECONDS + 5):
-        end_tree(holder, holder.kill)
+    if (supervisor := run.supervisor(spec)) and survivors([supervisor], GRACE_SECONDS + 5):
+        end_tree(supervisor, supervisor.kill)
     if browser := run.browser(spec):
         end_tree(browser, browser.terminate)

@@ -4,10 +4,10 @@ import contextlib
 from pathlib import Path
 
 import psutil
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, Field
 
-from bridge.families import Family
-from bridge.home import local_dir, when_free, write_private
+from bridge.shared.families import Family
+from bridge.shared.home import local_dir, retry_while_locked, write_private
 
 
 def browsers_dir() -> Path:
@@ -50,9 +50,12 @@ def saved_specs() -> list[Spec]:
 
 
 class Run(BaseModel):
-    """One run of a browser, as its holder reports it."""
+    """One run of a browser, as its supervisor process reports it."""
 
-    holder_pid: int | None = None
+    # The alias is the key in run.json, which a supervisor from an earlier release may have written.
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    supervisor_pid: int | None = Field(None, alias="holder_pid")
     browser_pid: int | None = None
     ready: bool = False
     error: str | None = None
@@ -60,22 +63,22 @@ class Run(BaseModel):
     @classmethod
     def of(cls, spec: Spec) -> "Run":
         try:
-            return cls.model_validate_json(when_free((spec.folder / "run.json").read_bytes))
+            return cls.model_validate_json(retry_while_locked((spec.folder / "run.json").read_bytes))
         except FileNotFoundError:
             return cls()
 
     def save(self, spec: Spec) -> None:
         write_private(spec.folder / "run.json", self.model_dump_json().encode())
 
-    def holder(self, spec: Spec) -> psutil.Process | None:
-        return _process(self.holder_pid, spec.file)
+    def supervisor(self, spec: Spec) -> psutil.Process | None:
+        return _process(self.supervisor_pid, spec.file)
 
     def browser(self, spec: Spec) -> psutil.Process | None:
         return _process(self.browser_pid, spec.profile)
 
 
 def _process(pid: int | None, argument: Path) -> psutil.Process | None:
-    """The live process, unless its id has since gone to a program that was not given this argument."""
+    """The live process, if its command line has this argument: the system reuses process ids."""
     with contextlib.suppress(psutil.Error):
         if pid and str(argument) in " ".join((process := psutil.Process(pid)).cmdline()):
             return process

@@ -1,16 +1,18 @@
 """`cookies`: one site's, in the tab's own cookie store."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from pydantic import BeforeValidator, Field
 
-from bridge.call import Call
-from bridge.errors import BridgeError
-from bridge.reply import Reply
+from bridge.protocol import diagnostics
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import Reply
 from bridge.tools.arguments import TabArgs
+from bridge.tools.call import Call
 from bridge.tools.registry import tool
+from bridge.tools.tab import use_tab
 
-SameSite = Annotated[Literal["Strict", "Lax", "None"], BeforeValidator(lambda name: str(name).capitalize())]
+SameSite = Annotated[diagnostics.SameSite, BeforeValidator(lambda name: str(name).capitalize())]
 _ONLY_FOR_SET = ("value", "expires", "http_only", "secure", "same_site")
 
 
@@ -41,14 +43,16 @@ def _check(args: CookiesArgs) -> None:
 @tool("cookies", "Get, set, delete or clear one site's cookies, HttpOnly ones too.", json=True, destructive=True)
 async def cookies(call: Call, args: CookiesArgs) -> Reply:
     _check(args)
-    fields = args.model_dump(by_alias=True, exclude_none=True, exclude=set(TabArgs.model_fields))
+    fields = cast(
+        diagnostics.CookiesArgs, args.model_dump(by_alias=True, exclude_none=True, exclude=set(TabArgs.model_fields))
+    )
     tab = None
     try:
-        async with call.tab(args.browser, args.tab_id) as tab:
+        async with use_tab(call, args.browser, args.tab_id) as tab:
             tab.acts = args.action != "get"
-            return Reply.of_json(await tab.send("cookiesOfTab", fields))
+            return Reply.of_json(await tab.send(diagnostics.COOKIES_OF_TAB(fields)))
     except BridgeError as error:
         # A `url` needs no tab, whether the session never had one or has lost it. But nothing is sent twice.
         if error.code != "no_tab" or args.url is None or args.tab_id is not None or (tab and tab.entered):
             raise
-    return Reply.of_json(await call.send(await call.browser(args.browser), "cookiesOfTab", fields))
+    return Reply.of_json(await call.send(await call.browser(args.browser), diagnostics.COOKIES_OF_TAB(fields)))

@@ -1,21 +1,22 @@
 """`dom`: facts about every element that a target matches."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from bridge.errors import BridgeError
-from bridge.fitting import count_fitting, fit
-from bridge.reply import Reply, to_json
-from bridge.tab import Tab
+from bridge.protocol import reads
+from bridge.results.truncation import count_fitting, fit
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import Reply, to_json
 from bridge.tools.arguments import Id, MaxChars, TargetArgs
 from bridge.tools.registry import page_tool
+from bridge.tools.tab import Tab
 
 _CUT_ROOM = len(',{"cut":1000000}')
 
 
 class DomArgs(TargetArgs):
-    action: Literal["query", "html", "text", "attributes", "styles", "rect", "count"] = "query"
+    action: reads.InspectAction = "query"
     properties: list[str] | None = Field(None, description="Which styles or attributes")
     limit: Annotated[Id, Field(ge=1)] | None = None
     max_chars: MaxChars = 20_000
@@ -33,9 +34,14 @@ def _within(items: list[dict[str, Any]], count: int, max_chars: int) -> list[dic
 @page_tool("dom", "Inspect every element that a target matches, hidden ones too. JSON.", read_only=True, json=True)
 async def dom(tab: Tab, args: DomArgs) -> Reply:
     target = args.required_target() if args.action in ("query", "count") else args.target()
-    request = {"action": args.action, "properties": args.properties, "limit": args.limit, "chars": args.max_chars}
+    request: reads.InspectArgs = {
+        "action": args.action,
+        "properties": args.properties,
+        "limit": args.limit,
+        "chars": args.max_chars,
+    }
     try:
-        answer = await tab.page("inspect", request, frame_id=args.frame_id, target=target)
+        answer = await tab.page(reads.INSPECT(request), frame_id=args.frame_id, target=target)
     except BridgeError as error:
         searched_all_frames = target is not None and target.keys() <= {"name", "role"}
         if error.code != "not_found" or not searched_all_frames:

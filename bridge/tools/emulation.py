@@ -1,19 +1,31 @@
 """`emulate` and `debugger`."""
 
-from typing import Literal
+from typing import Literal, cast
 
 from pydantic import Field
 
-from bridge.errors import BridgeError
-from bridge.reply import to_json
-from bridge.tab import Tab
+from bridge.protocol import diagnostics
+from bridge.protocol.socket_messages import Capability
+from bridge.protocol.values import Emulation
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import to_json
 from bridge.tools.arguments import TabArgs
 from bridge.tools.registry import page_tool
+from bridge.tools.tab import Tab
 
-_CAPABILITIES = {
+_CAPABILITIES: dict[str, Capability] = {
+    "userAgent": "userAgent",
+    "colorScheme": "colorScheme",
+    "timezone": "timezone",
+    "offline": "offline",
     **dict.fromkeys(("width", "height", "deviceScaleFactor", "mobile"), "viewport"),
     **dict.fromkeys(("latitude", "longitude"), "location"),
     **dict.fromkeys(("latencyMs", "downloadKbps"), "throttling"),
+}
+_DEBUGGER_COMMANDS = {
+    "status": diagnostics.DEBUGGER_OF_TAB,
+    "attach": diagnostics.ATTACH_DEBUGGER,
+    "detach": diagnostics.DETACH_DEBUGGER_OF_TAB,
 }
 
 
@@ -43,9 +55,9 @@ async def emulate(tab: Tab, args: EmulateArgs) -> str:
     if (args.latitude is None) != (args.longitude is None):
         raise BridgeError("invalid_argument", "`latitude` and `longitude` go together. Pass both.")
     for setting in (setting for setting, value in change.items() if value):
-        tab.require(_CAPABILITIES.get(setting, setting), f"Nothing was changed. Leave out `{setting}`, or use Chrome.")
+        tab.require(_CAPABILITIES[setting], f"Nothing was changed. Leave out `{setting}`, or use Chrome.")
     tab.acts = bool(change) or args.reset
-    now = await tab.send("emulateTab", {"change": change, "reset": args.reset})
+    now = await tab.send(diagnostics.EMULATE_TAB({"change": cast(Emulation, change), "reset": args.reset}))
     return f"emulating {to_json(now)}" if now else "no emulation"
 
 
@@ -54,6 +66,5 @@ async def debugger(tab: Tab, args: DebuggerArgs) -> str:
     if args.action != "status":
         tab.require("debugger", "The other tools work without one.")
     tab.acts = args.action != "status"
-    command = {"status": "debuggerOfTab", "attach": "attachDebugger", "detach": "detachDebuggerOfTab"}[args.action]
-    obstacle = await tab.send(command)
+    obstacle = await tab.send(_DEBUGGER_COMMANDS[args.action]({}))
     return "attached" if obstacle is None else f"detached: {obstacle}"

@@ -1,17 +1,18 @@
-"""`upload` and `downloads`. The client reads the user's files (mcp_client/files.py), and only bytes come here."""
+"""`upload` and `downloads`. The client reads the user's files (mcp_client/files/), and only bytes come here."""
 
 from typing import Literal
 
 from pydantic import Field
 
-from bridge.actions import send_action
-from bridge.call import Call
-from bridge.errors import BridgeError
-from bridge.notices import TITLE_CHARS, shorten
-from bridge.reply import Reply, to_json
-from bridge.tab import Tab
+from bridge.protocol import commands, diagnostics, values
+from bridge.results.notices import TITLE_CHARS, shorten
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import Reply, to_json
 from bridge.tools.arguments import HIDDEN, ActionArgs, BrowserArgs, Model, TabArgs, TabId, TargetArgs
+from bridge.tools.call import Call
 from bridge.tools.registry import page_tool, tool
+from bridge.tools.support.actions import send_action
+from bridge.tools.tab import Tab
 
 FILES = 1000
 NAMED_FILES = 10
@@ -26,15 +27,18 @@ class FileContent(Model):
     data: str = Field("", pattern=_BASE64)
     size: int | None = Field(None, ge=0)
 
-    def for_page(self) -> dict[str, object]:
+    def for_page(self) -> values.FileContent:
         size = len(self.data.rstrip("=")) * 3 // 4 if self.size is None else self.size
-        return self.model_dump(by_alias=True, exclude_none=True) | {"size": size}
+        content: values.FileContent = {"name": self.name, "type": self.type, "size": size, "data": self.data}
+        return content if self.last_modified is None else {**content, "lastModified": self.last_modified}
 
 
 class UploadArgs(ActionArgs):
     files: list[str] = Field([], max_length=FILES, description="Paths")
     contents: list[FileContent] = Field([], max_length=FILES, json_schema_extra=HIDDEN)
     upload: str = Field("", json_schema_extra=HIDDEN)
+    # Where the client read the contents, for a routine that is saved from this call.
+    sources: list[str] = Field([], max_length=FILES, json_schema_extra=HIDDEN)
 
 
 class PieceArgs(TargetArgs):
@@ -61,8 +65,11 @@ async def upload(tab: Tab, args: UploadArgs) -> str:
     if not args.contents:
         raise BridgeError("invalid_argument", "no file was given. Pass at least one path in `files`.")
     files = [content.for_page() for content in args.contents]
-    way, effects = await send_action(tab, "upload", args, {"files": files, "upload": args.upload})
-    named = [f"{to_json(shorten(str(file['name']), TITLE_CHARS))} ({file['size']} bytes)" for file in files]
+    tab.call.state.notices.clear(tab.key, "chooser")
+    way, effects = await send_action(
+        tab, commands.UPLOAD({**args.options(), "target": args.target(), "files": files, "upload": args.upload})
+    )
+    named = [f"{to_json(shorten(file['name'], TITLE_CHARS))} ({file['size']} bytes)" for file in files]
     more = f" and {len(named) - NAMED_FILES} more" if len(named) > NAMED_FILES else ""
     done = f"{'dropped' if way == 'drop' else 'attached'} {', '.join(named[:NAMED_FILES])}{more}"
     return f"{done}\n{effects}".rstrip()
@@ -70,17 +77,20 @@ async def upload(tab: Tab, args: UploadArgs) -> str:
 
 @page_tool("upload_piece", "Send part of a large file ahead of its `upload`.", json=True, listed=False)
 async def upload_piece(tab: Tab, args: PieceArgs) -> Reply:
-    piece = args.model_dump(include={"upload", "count", "file", "data"})
-    await tab.send("uploadPiece", {"target": args.target(), **piece})
+    piece: values.FilePiece = {"upload": args.upload, "count": args.count, "file": args.file, "data": args.data}
+    await tab.send(commands.UPLOAD_PIECE({"target": args.target(), **piece}))
     return Reply.of_json({"browser": tab.browser.id, "tabId": tab.id})
 
 
 @page_tool("file_chooser", "Forget the last file chooser, or get the one opened since.", json=True, listed=False)
 async def file_chooser(tab: Tab, args: ChooserArgs) -> Reply:
-    return Reply.of_json(await tab.send("awaitChooser" if args.action == "arm" else "chooserStatus"))
+    if args.action == "status":
+        return Reply.of_json(await tab.send(commands.CHOOSER_STATUS({})))
+    await tab.send(commands.AWAIT_CHOOSER({}))
+    return Reply.of_json(None)
 
 
 @tool("downloads", "List this session's downloads, with their paths.", read_only=True, json=True)
 async def downloads(call: Call, args: DownloadsArgs) -> Reply:
     browser = await call.browser(args.browser, args.tab_id)
-    return Reply.of_json(await call.send(browser, "downloads", {"wait": args.wait, "tabId": args.tab_id}))
+    return Reply.of_json(await call.send(browser, diagnostics.DOWNLOADS({"wait": args.wait, "tabId": args.tab_id})))

@@ -1,56 +1,94 @@
 """Keys, the text selection, and the session's own clipboard."""
 
-from typing import Literal
+from dataclasses import replace
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from bridge.actions import run_action, send_action
-from bridge.errors import BridgeError
-from bridge.keys import keystrokes_for, parse_chord
-from bridge.tab import Tab
-from bridge.tools.arguments import ActionArgs
+from bridge.protocol import commands
+from bridge.protocol.values import TextSelection
+from bridge.shared.errors import BridgeError
+from bridge.tools.arguments import HIDDEN, ActionArgs
 from bridge.tools.registry import page_tool
+from bridge.tools.support.actions import run_action, send_action
+from bridge.tools.support.keys import Key, Keystroke, Modifier, keystrokes_for, parse_chord, while_held
+from bridge.tools.support.named_secrets import check_one_given, secret_to_enter
+from bridge.tools.tab import Tab
 
 MOST_KEYS = 10_000
-CLIPBOARD = "clipboard"
 
 
-class TypeArgs(ActionArgs):
-    text: str = Field(max_length=MOST_KEYS)
+class KeyArgs(ActionArgs):
+    # The modifiers that a script has pressed and not yet released.
+    held: list[Modifier] = Field([], max_length=4, json_schema_extra=HIDDEN)
+
+
+class TypeArgs(KeyArgs):
+    text: str | None = Field(None, max_length=MOST_KEYS)
+    secret: str | None = None
     clear: bool = Field(False, description="Empty the field first")
     delay_ms: int = Field(0, ge=0, le=5000, description="Between keys")
     press_enter: bool = False
+    only: Literal["text"] | None = Field(None, json_schema_extra=HIDDEN)
+
+    @model_validator(mode="after")
+    def _check_text(self) -> Self:
+        check_one_given("text", self.text, self.secret)
+        return self
 
 
 @page_tool("type", "Type key by key into a target or the focused element. fill is faster.", destructive=True)
 async def type_text(tab: Tab, args: TypeArgs) -> str:
-    strokes = keystrokes_for(args.text + "\n" * args.press_enter, tab_moves_focus=args.target() is None)
-    payload = {"strokes": [stroke.wire() for stroke in strokes], "clear": args.clear, "delayMs": args.delay_ms}
-    return await run_action(tab, "type", args, payload)
+    text = (args.text or "") + "\n" * args.press_enter
+    strokes = keystrokes_for(text, tab_moves_focus=args.target() is None)
+    # With any other modifier the text would be chords, and a trusted Control+V would paste the person's clipboard.
+    held = [modifier for modifier in args.held if modifier == "Shift"]
+    wired = [while_held(stroke.wire(), list(held)) for stroke in strokes]
+    if args.only and strokes:
+        wired = [{**Keystroke(Key("Unidentified", text=text)).wire(), "only": "text"}]
+    command: commands.TypeArgs = {
+        **args.options(),
+        "target": args.target(),
+        "secret": await secret_to_enter(args.secret, args),
+        "strokes": wired,
+        "clear": args.clear,
+        "delayMs": args.delay_ms,
+    }
+    return await run_action(tab, commands.TYPE(command))
 
 
-class PressArgs(ActionArgs):
+class PressArgs(KeyArgs):
     key: str = Field(max_length=100, description="Such as Enter, ArrowDown, Control+A")
+    only: Literal["down", "up"] | None = Field(None, json_schema_extra=HIDDEN)
+    repeat: bool = Field(False, json_schema_extra=HIDDEN)
 
 
 @page_tool("press", "Press a key or chord on a target or the focused element.", destructive=True)
 async def press(tab: Tab, args: PressArgs) -> str:
-    stroke = parse_chord(args.key)
-    payload = stroke.wire()
+    stroke = parse_chord("+".join([*args.held, "Space" if args.key == " " else args.key]))
+    if args.only == "up":
+        stroke = replace(stroke, command="", needs_command=False)
+    pasted = None
     if stroke.command.startswith("paste"):
-        content = tab.session.state.get(CLIPBOARD)
+        content = tab.call.state.clipboard
         if not content:
             raise BridgeError(
                 "invalid_argument",
                 "this session has copied nothing, and the person's clipboard is never read. Copy first, or use fill.",
             )
-        payload["clipboard"] = content if stroke.command == "paste" else {"text/plain": content.get("text/plain", "")}
-    copied, effects = await send_action(tab, "press", args, {"stroke": payload})
+        pasted = content if stroke.command == "paste" else {"text/plain": content.get("text/plain", "")}
+    wired = while_held(stroke.wire(pasted), args.held)
+    wired["repeat"] = args.repeat
+    if args.only:
+        wired["only"] = args.only
+    copied, effects = await send_action(
+        tab, commands.PRESS({**args.options(), "target": args.target(), "stroke": wired})
+    )
     if stroke.command not in ("copy", "cut"):
         return effects
     if not copied:
         return f"nothing was copied\n{effects}"
-    tab.session.state[CLIPBOARD] = copied
+    tab.call.state.clipboard = copied
     return f"copied {len(copied.get('text/plain', ''))} characters to the session's clipboard\n{effects}"
 
 
@@ -66,7 +104,7 @@ async def paste(tab: Tab, args: PasteArgs) -> str:
         from markdown_it import MarkdownIt
 
         content["text/html"] = MarkdownIt().enable(["table", "strikethrough"]).render(args.text).strip()
-    return await run_action(tab, "paste", args, {"content": content})
+    return await run_action(tab, commands.PASTE({**args.options(), "target": args.target(), "content": content}))
 
 
 class SelectTextArgs(ActionArgs):
@@ -78,5 +116,7 @@ class SelectTextArgs(ActionArgs):
 
 @page_tool("select_text", "Select text inside a target, or put the caret before or after it.", listed=False)
 async def select_text(tab: Tab, args: SelectTextArgs) -> str:
-    passage = args.model_dump(include={"text", "prefix", "suffix", "selection_type"}, by_alias=True)
-    return await run_action(tab, "selectText", args, {"target": args.required_target(), "passage": passage})
+    passage = TextSelection(text=args.text, prefix=args.prefix, suffix=args.suffix, selectionType=args.selection_type)
+    return await run_action(
+        tab, commands.SELECT_TEXT({**args.options(), "target": args.required_target(), "passage": passage})
+    )

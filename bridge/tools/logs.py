@@ -1,27 +1,24 @@
-"""`console` and `network`: what a tab has logged and requested while this session has had it."""
+"""`console`, and what it shares with `network`: reading what a tab has recorded while this session has had it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from bridge.errors import BridgeError
-from bridge.fitting import count_fitting
-from bridge.notices import shorten, show_url
-from bridge.paging import DEFAULT_CHARS
-from bridge.reply import Reply, to_json
-from bridge.tab import Tab
-from bridge.tools.arguments import HIDDEN, Id, MaxChars, TabArgs
+from bridge.protocol import diagnostics
+from bridge.protocol.declaration import Message, Result
+from bridge.results.notices import shorten, show_url
+from bridge.results.paging import DEFAULT_CHARS
+from bridge.results.truncation import count_fitting
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import Reply, to_json
+from bridge.tools.arguments import HIDDEN, MaxChars, TabArgs
 from bridge.tools.registry import page_tool
+from bridge.tools.tab import Tab
 
-HEADER_CHARS = 1000
-HEADERS = 100
 MESSAGE_CHARS = 2000
 _LEVEL_SPELLINGS = {"warn": "warning", "log": "info", "all": "debug"}
 
-Level = Annotated[
-    Literal["debug", "info", "warning", "error"], BeforeValidator(lambda name: _LEVEL_SPELLINGS.get(str(name), name))
-]
-Row = dict[str, Any]
+Level = Annotated[diagnostics.ConsoleLevel, BeforeValidator(lambda name: _LEVEL_SPELLINGS.get(str(name), name))]
 
 
 class LogArgs(TabArgs):
@@ -30,7 +27,7 @@ class LogArgs(TabArgs):
     clear: bool = Field(False, description="Empty the log after reading")
     max_chars: MaxChars = Field(DEFAULT_CHARS, json_schema_extra=HIDDEN)
 
-    def selection(self) -> Row:
+    def selection(self) -> diagnostics.LogSelection:
         return {"filter": self.filter, "limit": self.limit, "clear": self.clear}
 
 
@@ -39,27 +36,21 @@ class ConsoleArgs(LogArgs):
     as_json: bool = Field(False, alias="json", json_schema_extra=HIDDEN)
 
 
-class NetworkArgs(LogArgs):
-    include_static: bool = False
-    request_id: Annotated[Id, BeforeValidator(lambda given: str(given).strip("[]"))] | None = Field(
-        None, description="An [id] from the list, for its headers and bodies"
-    )
-
-
-async def _read(tab: Tab, command: str, args: Row) -> Row:
-    # Only a tab that a session has taken is recorded, so reading a user's tab is what starts that.
-    tab.acts = True
+async def read_log(tab: Tab, command: Message[Result]) -> Result:
     try:
-        await tab.send("startCapture")
+        if not await tab.send(diagnostics.START_CAPTURE({})):
+            # An extension of the first release records only a tab that the session has leased.
+            tab.acts = True
+            await tab.send(diagnostics.START_CAPTURE({}))
     except BridgeError as error:
         # A crashed tab, or one on the browser's error page, still has what was recorded before.
         if error.code not in ("disconnected", "restricted_page"):
             raise
     tab.acts = False
-    return dict(await tab.send(command, args))
+    return await tab.send(command)
 
 
-def _listing(lines: list[str], excerpt: Row, args: LogArgs, noun: str, notes: list[str]) -> str:
+def log_listing(lines: list[str], excerpt: diagnostics.Excerpt[Any], args: LogArgs, noun: str, notes: list[str]) -> str:
     """The latest lines that fit, after notes on everything that is left out."""
     only_limit = args.model_fields_set & {"limit", "max_chars"} == {"limit"}
     room = max(args.max_chars, args.limit * 200) if only_limit else args.max_chars
@@ -73,64 +64,15 @@ def _listing(lines: list[str], excerpt: Row, args: LogArgs, noun: str, notes: li
     return "\n".join([*(f"note: {note}" for note in [*excerpt["gaps"], *notes]), *(kept or [f"no {noun}"])])
 
 
-def _message_line(row: Row) -> str:
+def _message_line(row: diagnostics.ConsoleRow) -> str:
     source = ":".join(show_url(str(part)) for part in (row["url"], row["line"]) if part)
     return f"{row['level']} {to_json(shorten(row['message'], MESSAGE_CHARS))} {source}".rstrip()
 
 
 @page_tool("console", "The tab's console messages and uncaught errors, with source lines.", read_only=True)
 async def console(tab: Tab, args: ConsoleArgs) -> str | Reply:
-    excerpt = await _read(tab, "consoleOfTab", {"level": args.level, **args.selection()})
+    excerpt = await read_log(tab, diagnostics.CONSOLE_OF_TAB({"level": args.level, **args.selection()}))
+    tab.call.state.notices.clear(tab.key, "errors")
     if args.as_json:
         return Reply.of_json(excerpt["rows"])
-    tab.notices = [notice for notice in tab.notices if notice["kind"] != "errors"]
-    return _listing([_message_line(row) for row in excerpt["rows"]], excerpt, args, "messages", [])
-
-
-def _request_line(row: Row) -> str:
-    words = [f"[{row['id']}]", show_url(row["method"]), show_url(row["url"])]
-    words += [str(row["status"])] if row.get("status") else []
-    words.append(row["type"])
-    if row.get("bytes") is not None:
-        words.append(f"{row['bytes']} B")
-    words.append(f"{max(row['ms'], 0):.0f} ms" if "ms" in row else "pending")
-    if row.get("cached"):
-        words.append("cached")
-    if "redirect" in row:
-        words.append(f"-> {show_url(row['redirect']) or 'a blocked site'}")
-    if row.get("error"):
-        words.append(f"failed {to_json(row['error'])}")
-    return " ".join(words)
-
-
-def _body_line(body: Row, max_chars: int) -> str:
-    if "binary" in body:
-        size = "" if body.get("bytes") is None else f", {body['bytes']} bytes"
-        return f"binary {to_json(shorten(body['binary'], 100))}{size}"
-    if "missing" in body:
-        return f"not available: {body['missing']}"
-    text = body["text"]
-    if len(text) > max_chars:
-        return f"{to_json(text[:max_chars])} cut at {max_chars} characters; `maxChars` gives more"
-    return to_json(text) + (" cut here; the rest was not kept" if body.get("cut") else "")
-
-
-def _details(row: Row, max_chars: int) -> str:
-    lines = [_request_line(row)]
-    for side in ("request", "response"):
-        if headers := row[side]["headers"][:HEADERS]:
-            lines.append(f"{side} headers")
-            lines += [f" {show_url(name)}: {to_json(shorten(value, HEADER_CHARS))}" for name, value in headers]
-        if body := row[side].get("body"):
-            lines.append(f"{side} body {_body_line(body, max_chars)}")
-    return "\n".join(lines)
-
-
-@page_tool("network", "The tab's requests, or one in full. Credentials are redacted.", read_only=True)
-async def network(tab: Tab, args: NetworkArgs) -> str:
-    if args.request_id is not None:
-        return _details(await _read(tab, "requestOfTab", {"id": args.request_id}), args.max_chars)
-    excerpt = await _read(tab, "requestsOfTab", {"includeStatic": args.include_static, **args.selection()})
-    hidden = {"static": "for static files are hidden; see `includeStatic`", "blocked": "concern blocked sites"}
-    notes = [f"{excerpt[kind]} requests {why}" for kind, why in hidden.items() if excerpt[kind]]
-    return _listing([_request_line(row) for row in excerpt["rows"]], excerpt, args, "requests", notes)
+    return log_listing([_message_line(row) for row in excerpt["rows"]], excerpt, args, "messages", [])

@@ -6,18 +6,18 @@ import pkgutil
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any, TypedDict, TypeVar, Unpack
 
 from pydantic import ValidationError
 
-import bridge.tools
-from bridge.call import Call
-from bridge.errors import BridgeError
-from bridge.notices import shorten
-from bridge.reply import Reply, to_json
-from bridge.tab import Tab
+from bridge.results.notices import shorten
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import Reply, to_json
 from bridge.tools.arguments import Args, TabArgs
+from bridge.tools.call import Call
 from bridge.tools.schema import argument_error, flat_schema, suggest
+from bridge.tools.tab import Tab, require_current, use_tab
 
 PREFIX = "browser_"
 
@@ -27,7 +27,7 @@ Handler = Callable[[Call, A], Awaitable[Reply]]
 PageHandler = Callable[[Tab, T], Awaitable[str | Reply]]
 
 
-class Traits(TypedDict, total=False):
+class ToolOptions(TypedDict, total=False):
     read_only: bool
     destructive: bool
     json: bool
@@ -39,6 +39,7 @@ class Tool:
     name: str
     description: str
     args: type[Args]
+    # The function in bridge/tools/ that `@tool` registered under this name, or `in_tab` around that of a `@page_tool`.
     handler: Handler[Any]
     # A tool that only reads does not lease a user's tab.
     read_only: bool = False
@@ -72,27 +73,31 @@ def _args_of(handler: Callable[..., object]) -> Any:
     return inspect.get_annotations(handler, eval_str=True)["args"]
 
 
-def tool(name: str, description: str, **traits: Unpack[Traits]) -> Callable[[Handler[A]], Handler[A]]:
+def tool(name: str, description: str, **options: Unpack[ToolOptions]) -> Callable[[Handler[A]], Handler[A]]:
     """Register `async def handler(call, args: SomeArgs) -> Reply`."""
 
     def register(handler: Handler[A]) -> Handler[A]:
-        _tools[name] = Tool(name, description, _args_of(handler), handler, **traits)
+        _tools[name] = Tool(name, description, _args_of(handler), handler, **options)
         return handler
 
     return register
 
 
 def page_tool(
-    name: str, description: str, *, patience: float | None = None, **traits: Unpack[Traits]
+    name: str, description: str, *, max_wait: float | None = None, **options: Unpack[ToolOptions]
 ) -> Callable[[PageHandler[T]], PageHandler[T]]:
-    """Register `async def handler(tab, args: SomeArgs)`. It runs in the tab's turn; text gets the tab's heading."""
+    """Register `async def handler(tab, args: SomeArgs)`. It runs in the tab's turn; text gets the tab's heading.
+
+    With `max_wait`, it waits at most that many seconds for the calls ahead of it.
+    """
 
     def register(handler: PageHandler[T]) -> PageHandler[T]:
         async def in_tab(call: Call, args: T) -> Reply:
-            async with call.tab(args.browser, args.tab_id, patience) as tab:
+            async with use_tab(call, args.browser, args.tab_id, max_wait) as tab:
+                require_current(tab.browser, args.capabilities())
                 return await answer(tab, handler(tab, args))
 
-        _tools[name] = Tool(name, description, _args_of(handler), in_tab, **traits)
+        _tools[name] = Tool(name, description, _args_of(handler), in_tab, **options)
         return handler
 
     return register
@@ -108,7 +113,7 @@ async def answer(tab: Tab, work: Awaitable[str | Reply]) -> Reply:
 
 @cache
 def all_tools() -> dict[str, Tool]:
-    for module in pkgutil.iter_modules(bridge.tools.__path__):
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         importlib.import_module(f"bridge.tools.{module.name}")
     return dict(sorted(_tools.items()))
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from bridge.errors import BridgeError
-from bridge.notices import shorten
-from bridge.reply import to_json
+from bridge.results.notices import shorten
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import to_json
 
 # Bounds are enforced with a clear error, which is cheaper than every agent reading them in every schema.
 _KEPT = ("type", "description", "enum", "required")
@@ -32,7 +32,7 @@ _SYNONYMS = {
 
 
 def flat_schema(model: type[BaseModel]) -> dict[str, Any]:
-    """No `$ref`, no `anyOf` and no array without `items`: some hosts reject each of them."""
+    """What every model vendor accepts. One `$ref`, `anyOf` or list of types makes some refuse the whole request."""
     schema = model.model_json_schema()
     schema.pop("description", None)
     return _flatten(schema, schema.get("$defs", {}))
@@ -44,9 +44,8 @@ def _flatten(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any
     flat = {key: node[key] for key in _KEPT if key in node}
     if "anyOf" in node:
         options = [_flatten(option, definitions) for option in node["anyOf"] if option.get("type") != "null"]
-        types = list(dict.fromkeys(option["type"] for option in options if "type" in option))
-        merged = {key: value for option in options for key, value in option.items()}
-        flat = merged | ({"type": types} if len(types) > 1 else {}) | flat
+        # Of a union's types the first is shown, and the others are still accepted.
+        flat = options[0] | flat
     if node.get("type") == "array":
         flat["items"] = _flatten(node.get("items", {}), definitions)
     if "properties" in node:

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from bridge.call import Call
-from bridge.errors import BridgeError
-from bridge.reply import Reply
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import Reply
 from bridge.tools.arguments import Args, Milliseconds
+from bridge.tools.call import Call
 from bridge.tools.registry import tool
 
 SCRIPT_TOOLS = ("run", "api", "reset")
@@ -20,7 +20,7 @@ class RunArgs(Args):
 def _client_only(call: Call) -> BridgeError:
     return BridgeError(
         "unsupported",
-        f"the bridge runs no script, so `{call.tool.name}` is not served over HTTP. "
+        f"the bridge runs no script, so `{call.tool_name}` is not served over HTTP. "
         "Use `browser-bridge mcp`, `run` or `repl`.",
     )
 

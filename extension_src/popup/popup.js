@@ -1,22 +1,37 @@
-import { on } from "../background/events.js";
-import { loadSettings, saveSettings, settings } from "../background/settings.js";
+import { events } from "../background/core/events.js";
+import { loadSettings, saveSettings, settings } from "../background/policy/settings.js";
+import { UPDATE_REMEDY } from "../shared/update.js";
+import { IS_STORE_BUILD } from "../shared/version.js";
 import { drawFields, watchFields } from "./fields.js";
-import { byId, drawRequests, element, fill, followOverview, setText, tabButton } from "./view.js";
+import { watchPairingCode } from "./pairing.js";
+import { drawRecorder } from "./recorder.js";
+import { drawSiteRequests } from "./site-requests.js";
+import { drawCurrentSite, drawSites, watchSites } from "./sites.js";
+import { stepList } from "./steps.js";
+import { byId, drawRequests, element, fill, setText, setTextWithCommands, tabButton, watchOverview } from "./view.js";
 
-/** @typedef {import("./view.js").Overview} Overview @typedef {Overview["sessions"][number]} Session */
+/** @import { Overview } from "../background/ui/overview.js" */
+
+/** @typedef {Overview["sessions"][number]} Session */
 
 /** @param {Overview} overview @returns {[tone: string, status: string, remedy: string]} Backticks mark commands. */
-function connection({ link: { state, port }, name }) {
+function describeConnection({ connection: { state, port }, name }) {
   if (!settings.enabled) return ["idle", "Switched off", "No agent can reach this browser until you switch it on."];
-  if (state === "stranger") {
+  if (state === "unpaired") {
+    const remedy = "Run `browser-bridge setup`. If that does not connect it, pair with a code.";
+    return ["bad", "Not paired", `This browser has not found browser-bridge on this computer. ${remedy}`];
+  }
+  if (state === "untrusted") {
     const cause = `Port ${port} is taken by another program, or by a bridge with another token.`;
     const remedy = "Change `port` in `.local/config.json` if need be, then run `browser-bridge setup`.";
-    const byHand = settings.port || settings.token ? " Check “Pair by hand” too." : "";
+    const byHand = settings.port || settings.token ? " Or pair again, and check “Pair by hand”." : "";
     return ["bad", "Not connected", `${cause} ${remedy}${byHand}`];
   }
-  if (state === "outdated") {
-    const remedy = "Run `browser-bridge setup`, then reload the extension.";
-    return ["bad", "Not connected", `The bridge and this extension are different versions. ${remedy}`];
+  if (state === "outdated")
+    return ["bad", "Not connected", `This extension is too old for the bridge. ${UPDATE_REMEDY}`];
+  if (state === "bridgeOutdated") {
+    const remedy = "Upgrade browser-bridge, then run `browser-bridge setup`.";
+    return ["bad", "Not connected", `The bridge is too old for this extension. ${remedy}`];
   }
   if (state !== "connected") {
     const remedy = "It starts with an agent's first call, or with `browser-bridge setup`.";
@@ -24,6 +39,11 @@ function connection({ link: { state, port }, name }) {
   }
   if (settings.paused) return ["warning", "Connected, paused", "Agents can neither read nor act until you resume."];
   return ["good", "Connected", `Agents know this browser as “${name}”.`];
+}
+
+/** A build with its own token waits for its bridge. A store build's may have moved to another port. @param {Overview} overview */
+function offersPairing({ connection: { state } }) {
+  return state === "unpaired" || state === "untrusted" || (state === "absent" && IS_STORE_BUILD);
 }
 
 /** @param {number} at */
@@ -47,17 +67,18 @@ function tabRow({ id, title, url, leased, mark }) {
 
 /** @param {Session[]} sessions */
 function drawSessions(sessions) {
-  const rows = sessions.map(({ name, tabs, lastAction: { tool, at } }) => {
-    return { name, tabs, action: at ? `${tool}, ${ago(at)}` : "" };
+  const rows = sessions.map(({ name, tabs, steps, lastAction: { tool, at } }) => {
+    return { name, tabs, steps, action: at ? `${tool}, ${ago(at)}` : "" };
   });
   fill(byId("sessions"), rows, () => {
     if (!rows.length) return [element("p", { className: "quiet" }, "No agent is using a tab.")];
-    return rows.map(({ name, tabs, action }) =>
+    return rows.map(({ name, tabs, steps, action }) =>
       element(
         "article",
         { className: "card session" },
         element("div", { className: "line" }, element("h3", {}, name), element("span", { className: "quiet" }, action)),
         element("ul", {}, ...tabs.map(tabRow)),
+        stepList(steps),
       ),
     );
   });
@@ -65,26 +86,33 @@ function drawSessions(sessions) {
 
 /** @param {Overview} overview */
 function draw(overview) {
-  const [tone, status, remedy] = connection(overview);
+  const [tone, status, remedy] = describeConnection(overview);
   byId("connection").dataset.tone = tone;
   setText(byId("status"), status);
-  fill(byId("remedy"), remedy, () => remedy.split("`").map((part, i) => element(i % 2 ? "code" : "span", {}, part)));
+  setTextWithCommands(byId("remedy"), remedy);
+  byId("pairing").hidden = !offersPairing(overview);
   byId("profileName").placeholder = overview.name;
-  byId("port").placeholder = String(overview.link.port || "");
+  byId("port").placeholder = String(overview.connection.port || "");
   document.body.classList.toggle("no-debugger", !overview.hasDebugger);
   drawRequests(overview);
+  drawSiteRequests(overview);
+  drawCurrentSite();
+  drawRecorder(overview);
   drawSessions(overview.sessions);
 }
 
 function drawSettings() {
   drawFields();
+  drawSites();
   setText(byId("pause"), settings.paused ? "Resume" : "Pause");
   byId("pause").classList.toggle("primary", settings.paused);
 }
 
 await loadSettings();
-on("settings", drawSettings);
+events.on("settings", drawSettings);
+watchSites();
 drawSettings();
 watchFields();
+watchPairingCode();
 byId("pause").addEventListener("click", () => saveSettings({ paused: !settings.paused }));
-followOverview(draw);
+watchOverview(draw);

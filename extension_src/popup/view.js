@@ -2,9 +2,9 @@
 
 import { api } from "../platform/api.js";
 
-const REFRESH_MS = 300;
+/** @import { Overview } from "../background/ui/overview.js" */
 
-/** @typedef {import("../background/overview.js").Overview} Overview */
+const REFRESH_MS = 300;
 
 /** @type {(overview: Overview) => void} */
 let draw;
@@ -28,6 +28,11 @@ export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+/** @param {Element} target @param {string} text Backticks mark commands. */
+export function setTextWithCommands(target, text) {
+  fill(target, text, () => text.split("`").map((part, i) => element(i % 2 ? "code" : "span", {}, part)));
+}
+
 /**
  * Rebuilds only when the data differs, and keeps the keyboard's place.
  * @template T @param {Element} parent @param {T} data @param {(data: T) => Node[]} build
@@ -40,9 +45,9 @@ export function fill(parent, data, build) {
   if (focused) byId(focused)?.focus();
 }
 
-/** @param {string} button One of background/overview.js. @param {number} [tabId] */
-async function press(button, tabId) {
-  const answer = await api.runtime.sendMessage({ button, tabId });
+/** @param {string} button One of background/ui/overview.js. @param {number} [id] @param {object} [form] */
+export async function press(button, id, form) {
+  const answer = await api.runtime.sendMessage({ button, id, form });
   if (answer && !answer.error) draw(answer);
 }
 
@@ -53,10 +58,10 @@ export function tabButton(button, tabId, text, more = {}) {
 }
 
 /** @param {(overview: Overview) => void} listener */
-export function followOverview(listener) {
+export function watchOverview(listener) {
   draw = listener;
-  press("look");
-  setInterval(press, REFRESH_MS, "look");
+  press("refresh");
+  setInterval(press, REFRESH_MS, "refresh");
 }
 
 /** @param {Overview} overview @returns {number} How many there are. */

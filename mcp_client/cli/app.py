@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from bridge.families import Family
+from bridge.shared.families import Family
+from mcp_client.cli import routine, secret
 from mcp_client.cli.output import errors_as_lines, say
 
 app = typer.Typer(
@@ -18,8 +19,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
+app.add_typer(secret.app, name="secret")
+app.add_typer(routine.app, name="routine")
 
-HostName = Literal["claude-code", "claude-desktop", "codex", "cursor", "vscode", "opencode"]
+HostName = Literal["claude-code", "claude-desktop", "codex", "cursor", "gemini", "vscode", "opencode"]
 
 
 def run() -> None:
@@ -34,7 +37,7 @@ def run() -> None:
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from bridge.version import VERSION
+        from bridge.shared.version import VERSION
 
         say(VERSION)
         raise typer.Exit
@@ -48,11 +51,15 @@ def _options(
 
 
 @app.command()
-def setup(host: Annotated[HostName | None, typer.Option(help="Print only this host's configuration.")] = None) -> None:
+def setup(
+    host: Annotated[HostName | None, typer.Option(help="Print only this host's configuration.")] = None,
+    write: Annotated[bool, typer.Option("--write", help="Add the server to that host's file.")] = False,
+    store: Annotated[bool, typer.Option("--store", help="Also build the extensions that hold no secret.")] = False,
+) -> None:
     """Build the extensions and print how to begin. Also starts the bridge. Safe to repeat."""
     from mcp_client.cli.setup import set_up
 
-    set_up(host)
+    set_up(host, write=write, store=store)
 
 
 @app.command()
@@ -61,19 +68,17 @@ def mcp(
     conversations: Annotated[bool, typer.Option("--conversations", hidden=True)] = False,
 ) -> None:
     """Serve MCP on stdin and stdout. This is what a host runs."""
-    from bridge.settings import load_settings
-    from mcp_client import server
+    from mcp_client.server.app import serve as serve_mcp
 
-    server.serve(tools or load_settings().tools, conversations=conversations)
+    serve_mcp(tools, conversations=conversations)
 
 
 @app.command()
 def serve() -> None:
     """Run the bridge in the foreground."""
-    from bridge import server
-    from bridge.settings import load_settings
+    from bridge.__main__ import serve as serve_bridge
 
-    server.run(load_settings())
+    serve_bridge()
 
 
 @app.command()
@@ -95,9 +100,9 @@ def status(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] 
 @app.command()
 def doctor() -> None:
     """Check the installation, with a remedy for each fault. Exits 1 when there is one."""
-    from mcp_client.cli.doctor import examine
+    from mcp_client.cli.doctor import run_doctor
 
-    raise typer.Exit(examine())
+    raise typer.Exit(run_doctor())
 
 
 @app.command()
@@ -106,7 +111,7 @@ def launch(
     headless: Annotated[bool, typer.Option("--headless", help="No window. The default without a display.")] = False,
     profile: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the profile in this folder.")] = None,
 ) -> None:
-    """Start a managed browser. It has the extension loaded, and a lasting profile of its own."""
+    """Start a managed browser. It has the extension loaded, and a persistent profile of its own."""
     from mcp_client.cli.control import launch_browser
 
     launch_browser(family, headless or None, profile)
@@ -117,7 +122,7 @@ def demo(
     browser: Annotated[Family | None, typer.Option(help="Default: the first that is installed.")] = None,
     headless: Annotated[bool, typer.Option("--headless", help="No window. The default without a display.")] = False,
 ) -> None:
-    """Submit a bundled form through MCP. Uses a throwaway browser."""
+    """Submit a bundled form through MCP. Uses a temporary browser profile."""
     from mcp_client.cli.demo import run_demo
 
     run_demo(browser, headless or None)
@@ -152,11 +157,41 @@ def repl(language: Annotated[Literal["javascript", "python"], typer.Option()] = 
 
 
 @app.command()
+def journal(
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    session: Annotated[str | None, typer.Option(metavar="S", help="A session's name, key or application.")] = None,
+    site: Annotated[str | None, typer.Option(metavar="HOST", help="With its subdomains.")] = None,
+    since: Annotated[str | None, typer.Option(metavar="T", help="Such as 2h, 7d, today or 2026-03-01T14:30.")] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a page to this file.")] = None,
+) -> None:
+    """Show what agents have done. Needs no bridge."""
+    from mcp_client.cli.journal import show_journal
+
+    show_journal(session, site, since, as_json=as_json, html=html)
+
+
+@app.command()
 def rotate_token() -> None:
     """Replace the secret that clients and extensions share."""
     from mcp_client.cli.setup import replace_token
 
     replace_token()
+
+
+@app.command()
+def pair() -> None:
+    """Print a one-time code for the extension's popup. For a store build that cannot pair by itself."""
+    from mcp_client.cli.pairing import show_pairing_code
+
+    show_pairing_code()
+
+
+@app.command()
+def uninstall() -> None:
+    """Take back what setup registered with browsers and hosts. Also stops everything."""
+    from mcp_client.cli.uninstall import undo_setup
+
+    undo_setup()
 
 
 @app.command()

@@ -5,9 +5,9 @@ import json
 import sys
 from typing import Any
 
-from bridge.errors import BridgeError
-from bridge.reply import Reply
-from bridge.settings import load_settings
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import Reply
+from bridge.shared.settings import load_settings
 from bridge.tools.registry import PREFIX
 from mcp_client.cli.output import save_image, say, warn
 from mcp_client.client import Client

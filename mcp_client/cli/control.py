@@ -8,11 +8,12 @@ from typing import Any
 import httpx
 
 from bridge import managed
-from bridge.errors import BridgeError
-from bridge.families import Family
-from bridge.pidfile import end_recorded_bridge
-from bridge.reply import to_json
-from bridge.settings import Settings, load_settings
+from bridge.shared.errors import BridgeError
+from bridge.shared.families import Family
+from bridge.shared.pidfile import end_recorded_bridge
+from bridge.shared.reply import to_json
+from bridge.shared.settings import Settings, load_settings
+from bridge.shared.version import Build, extension_version, own_build
 from mcp_client.cli.output import progress, say
 from mcp_client.client import Client
 
@@ -29,6 +30,43 @@ def describe_browser(browser: dict[str, Any]) -> str:
     return f"{to_json(browser['name'])} ({browser['family']} {browser['version']}, id {browser['id']}{paused})"
 
 
+def bridge_mismatch(status: dict[str, Any]) -> str | None:
+    """How the running bridge differs from this installation, if it does, and what to do about it."""
+    running, installed = Build.from_wire(status), own_build()
+    if running.digest == installed.digest:
+        return None
+    if running.is_older_than(installed):
+        return (
+            f"{running} is older than the installed {installed}. It is replaced by `browser-bridge setup` or a new "
+            "client's next call, once it has no calls running. `browser-bridge stop` ends it at once."
+        )
+    return (
+        f"{running} comes from a newer installation than this one, {installed}, and is left running. "
+        "To use this one, run `browser-bridge stop` and then `browser-bridge setup`."
+    )
+
+
+def extension_mismatch(browser: dict[str, Any]) -> str | None:
+    """How a connected extension differs from the one that this installation builds, if it does."""
+    # A store updates on its own schedule, and a call that needs a newer extension says so.
+    if browser.get("store") or browser["extensionVersion"] == (installed := extension_version()):
+        return None
+    remedy = (
+        f"Run `browser-bridge stop`, then `browser-bridge launch {browser['family']}`."
+        if managed.is_managed(browser["id"])
+        else "After `browser-bridge setup`, reload the extension (or install the xpi again)."
+    )
+    found = f"version {browser['extensionVersion']} in {describe_browser(browser)}"
+    return f"{found}, but {installed} is installed. {remedy}"
+
+
+def show_mismatches(status: dict[str, Any]) -> None:
+    if mismatch := bridge_mismatch(status):
+        say(f"Bridge {mismatch}", "yellow")
+    for mismatch in filter(None, map(extension_mismatch, status["browsers"])):
+        say(f"Extension {mismatch}", "yellow")
+
+
 def show_status(as_json: bool) -> int:
     status = asyncio.run(bridge_status(load_settings()))
     if as_json:
@@ -36,7 +74,7 @@ def show_status(as_json: bool) -> int:
     elif status is None:
         say("The bridge is not running. The first tool call starts it, and so does `browser-bridge setup`.")
     else:
-        say(f"Bridge {status['version']} on 127.0.0.1:{status['port']}, pid {status['pid']}", "bold")
+        say(f"Bridge {Build.from_wire(status)} on 127.0.0.1:{status['port']}, pid {status['pid']}", "bold")
         for browser in status["browsers"]:
             say(f"Browser {describe_browser(browser)}")
         if not status["browsers"]:
@@ -46,6 +84,7 @@ def show_status(as_json: bool) -> int:
         for session in status["sessions"]:
             state = "connected" if session["live"] else "idle"
             say(f"Session {to_json(session['label'] or session['key'])}: {state}, {session['calls']} calls running")
+        show_mismatches(status)
     return 0 if status else 1
 
 

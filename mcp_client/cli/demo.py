@@ -14,10 +14,10 @@ from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.types import TextContent
 
 from bridge import managed
-from bridge.errors import BridgeError
-from bridge.families import Family
-from bridge.reply import to_json
-from bridge.settings import Settings, load_settings
+from bridge.shared.errors import BridgeError
+from bridge.shared.families import Family
+from bridge.shared.reply import to_json
+from bridge.shared.settings import Settings, load_settings
 from mcp_client.cli.control import launch_connected
 from mcp_client.cli.doctor import check_node
 from mcp_client.cli.output import progress, say

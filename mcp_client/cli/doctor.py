@@ -1,4 +1,4 @@
-"""`doctor`: what is wrong, and how to mend it. It starts nothing."""
+"""`doctor`: what is wrong, and how to fix it. It starts nothing."""
 
 import asyncio
 import sys
@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from bridge import managed
-from bridge.errors import BridgeError
-from bridge.extension_build import extension_files
-from bridge.families import FAMILIES
-from bridge.home import build_dir, local_dir
-from bridge.settings import Settings, config_path, load_settings
-from bridge.version import VERSION
-from mcp_client.cli.control import bridge_status, describe_browser
+from bridge.extension.build import extension_files
+from bridge.native_messaging import registration
+from bridge.shared.errors import BridgeError
+from bridge.shared.families import FAMILIES
+from bridge.shared.home import build_dir, local_dir
+from bridge.shared.settings import Settings, config_path, load_settings
+from bridge.shared.version import Build, own_build
+from mcp_client.cli.control import bridge_mismatch, bridge_status, describe_browser, extension_mismatch
 from mcp_client.cli.output import say
 from repl.process import node_command
 
@@ -27,7 +28,7 @@ class Finding(NamedTuple):
     text: str
 
 
-def examine() -> int:
+def run_doctor() -> int:
     faults = 0
     for level, subject, text in _findings():
         say(f"{level:<6}{subject:<10}{text}", _STYLES[level])
@@ -42,7 +43,9 @@ def _findings() -> Iterator[Finding]:
         yield Finding("FAULT", "config", error.message)
         return
     yield _config()
+    yield from (Finding("FAULT" if one.guard else "note", "config", str(one)) for one in settings.unknown)
     yield _build(settings)
+    yield _native_host(settings)
     yield from _bridge(settings)
     for family in FAMILIES:
         try:
@@ -64,12 +67,22 @@ def _config() -> Finding:
 
 def _build(settings: Settings) -> Finding:
     for family in FAMILIES:
-        for name, data in extension_files(family, settings).items():
+        for name, data in extension_files(family, settings, first_run=True).items():
             path = build_dir() / family / name
             if not path.is_file() or path.read_bytes() != data:
                 problem = "has another version, port or token" if path.is_file() else "is missing or incomplete"
                 return Finding("FAULT", "build", f"{build_dir() / family} {problem}. {_REBUILD}")
     return Finding("ok", "build", str(build_dir()))
+
+
+def _native_host(settings: Settings) -> Finding:
+    """Never a fault, as only a store build needs it."""
+    if not settings.native_messaging:
+        return Finding("note", "pairing", "native_messaging is off, so a store build needs `browser-bridge pair`.")
+    if missing := registration.unregistered(settings):
+        problem = f"the native messaging host for {', '.join(missing)} is missing, out of date or another home's"
+        return Finding("note", "pairing", f"{problem}. For a store build, run `browser-bridge setup`.")
+    return Finding("ok", "pairing", "the native messaging host is registered with every browser that was found")
 
 
 def _bridge(settings: Settings) -> Iterator[Finding]:
@@ -83,10 +96,11 @@ def _bridge(settings: Settings) -> Iterator[Finding]:
         yield Finding("note", "bridge", "not running. The first tool call starts it, as does `browser-bridge setup`.")
         return
     yield Finding("ok", "port", f"{settings.port} is the bridge's")
-    if status["version"] == VERSION:
-        yield Finding("ok", "bridge", f"version {VERSION}, pid {status['pid']}")
+    running = Build.from_wire(status)
+    if mismatch := bridge_mismatch(status):
+        yield Finding("FAULT" if running.is_older_than(own_build()) else "note", "bridge", mismatch)
     else:
-        yield Finding("FAULT", "bridge", f"version {status['version']} runs, but {VERSION} is installed. {_REBUILD}")
+        yield Finding("ok", "bridge", f"version {running}, pid {status['pid']}")
     yield from (Finding("FAULT", "extension", reason) for reason in status["refused"])
     yield from map(_extension, status["browsers"])
     if not status["browsers"]:
@@ -95,9 +109,9 @@ def _bridge(settings: Settings) -> Iterator[Finding]:
 
 
 def _extension(browser: dict[str, Any]) -> Finding:
+    if mismatch := extension_mismatch(browser):
+        return Finding("FAULT", "extension", mismatch)
     found = f"version {browser['extensionVersion']} in {describe_browser(browser)}"
-    if browser["extensionVersion"] != VERSION:
-        return Finding("FAULT", "extension", f"{found}, but {VERSION} is installed. {_REBUILD}")
     if browser["paused"]:
         return Finding("note", "extension", f"{found}. Resume it in its popup.")
     return Finding("ok", "extension", found)

@@ -1,13 +1,14 @@
-"""Everything that the command line prints goes through here, so that no page can drive the terminal."""
+"""Everything that the command line prints goes through here, so that page text cannot send escape sequences."""
 
 import base64
+import os
 import re
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bridge.errors import BridgeError
+from bridge.shared.errors import BridgeError
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -52,11 +53,12 @@ def errors_as_lines() -> Iterator[None]:
     except BridgeError as error:
         sys.exit(printable(str(error)))
     except OSError as error:
-        sys.exit(printable(f"error: {error}. Mend that and try again; `browser-bridge doctor` may help."))
+        sys.exit(printable(f"error: {error}. Fix that and try again; `browser-bridge doctor` may help."))
 
 
 def save_image(part: dict[str, str]) -> str:
     suffix = "." + part["mimeType"].removeprefix("image/")
     with tempfile.NamedTemporaryFile(prefix="browser-bridge-", suffix=suffix, delete=False) as file:
         file.write(base64.b64decode(part["data"]))
-    return file.name
+    # The real path: the Microsoft Store's Python may have written to a private copy of the folder.
+    return os.path.realpath(file.name)

@@ -15,10 +15,10 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from bridge.errors import BridgeError
-from bridge.home import local_dir
-from bridge.reply import to_json
-from bridge.settings import load_settings
+from bridge.shared.errors import BridgeError
+from bridge.shared.home import local_dir
+from bridge.shared.reply import to_json
+from bridge.shared.settings import load_settings
 from mcp_client.cli.output import printable, save_image, warn
 from mcp_client.client import Client
 from repl.host import Language, Scripts
@@ -36,6 +36,9 @@ class TerminalOutput:
     def write(self, text: str, unsent: int = 0) -> None:
         print(printable(text.replace("\r\n", "\n")), end="", flush=True)
 
+    def write_warning(self, text: str) -> None:
+        self.write(text)
+
     def image(self, data: str) -> None:
         mime_type = image_type(data)
         self.write(f"image: {save_image({'data': data, 'mimeType': mime_type})}\n" if mime_type else NOT_AN_IMAGE)
@@ -43,7 +46,7 @@ class TerminalOutput:
 
 @contextlib.asynccontextmanager
 async def _scripts() -> AsyncIterator[Scripts]:
-    async with Client(load_settings()) as client:
+    async with Client(load_settings(), label="shell") as client:
         yield client.scripts()
 
 
@@ -70,18 +73,18 @@ async def _run_once(code: str, language: Language, path: Path) -> int:
 
 
 def prompt(language: Language) -> None:
-    # Each cell is a run of its own on one loop, so that Ctrl+C cancels the cell and nothing else.
+    # Each cell is a separate `runner.run` on one event loop, so that Ctrl+C cancels the cell and nothing else.
     with asyncio.Runner() as runner:
         cleanup = contextlib.AsyncExitStack()
         scripts = runner.run(cleanup.enter_async_context(_scripts()))
         try:
-            _converse(runner, scripts, language)
+            _read_eval_print(runner, scripts, language)
         finally:
             runner.run(cleanup.aclose())
 
 
-def _converse(runner: asyncio.Runner, scripts: Scripts, language: Language) -> None:
-    runner.run(scripts.execute("", language, TerminalOutput()))  # Names can be completed from the first key.
+def _read_eval_print(runner: asyncio.Runner, scripts: Scripts, language: Language) -> None:
+    runner.run(scripts.execute("", language, TerminalOutput()))  # Starts the kernel, which completion needs.
     read = _terminal_reader(runner, scripts, language) if sys.stdin.isatty() else lambda: _read_piped(language)
     while True:
         try:

@@ -8,10 +8,13 @@ import subprocess
 import sys
 import sysconfig
 from dataclasses import dataclass
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
-from bridge.home import PACKAGE_ROOT, home
-from bridge.settings import ENV_PREFIX
+from platformdirs import user_config_path
+
+from bridge.shared.home import PACKAGE_ROOT, home
+from bridge.shared.settings import ENV_PREFIX
 
 # OpenCode reserves "browser".
 SERVER_NAME = "browser-bridge"
@@ -41,8 +44,13 @@ class ServerCommand:
 
 @dataclass(frozen=True)
 class Configuration:
+    """`text` is for the person to paste. `setup --write` puts `entry` under `section` in `file`."""
+
     where: str
     text: str
+    file: Path
+    section: str
+    entry: dict[str, Any]
 
 
 def host_configurations(server: ServerCommand) -> dict[str, Configuration]:
@@ -50,22 +58,71 @@ def host_configurations(server: ServerCommand) -> dict[str, Configuration]:
     entry = {"command": program, "args": arguments} | _unless_empty("env", server.environment)
     typed_entry = {"type": "stdio"} | entry
     local_entry = {"type": "local", "command": server.command} | _unless_empty("environment", server.environment)
+    user = Path.home()
     return {
-        "claude-code": Configuration("Claude Code: run", _claude_command(server)),
-        "claude-desktop": Configuration(
+        "claude-code": Configuration(
+            "Claude Code: run",
+            _claude_command(server),
+            _folder("CLAUDE_CONFIG_DIR", user) / ".claude.json",
+            "mcpServers",
+            typed_entry,
+        ),
+        "claude-desktop": _in_json(
             "Claude Desktop: in claude_desktop_config.json (Settings > Developer > Edit Config)",
-            _json_file("mcpServers", entry),
+            _claude_desktop_folder() / "claude_desktop_config.json",
+            "mcpServers",
+            entry,
         ),
-        "codex": Configuration("Codex: in ~/.codex/config.toml", _codex_table(server)),
-        "cursor": Configuration("Cursor: in ~/.cursor/mcp.json", _json_file("mcpServers", typed_entry)),
-        "vscode": Configuration(
-            'VS Code: in mcp.json (the command "MCP: Open User Configuration")', _json_file("servers", typed_entry)
+        "codex": Configuration(
+            "Codex: in ~/.codex/config.toml",
+            _codex_table(server),
+            _folder("CODEX_HOME", user / ".codex") / "config.toml",
+            "mcp_servers",
+            entry,
         ),
-        "opencode": Configuration(
+        "cursor": _in_json("Cursor: in ~/.cursor/mcp.json", user / ".cursor" / "mcp.json", "mcpServers", typed_entry),
+        "gemini": _in_json(
+            "Gemini CLI: in ~/.gemini/settings.json",
+            _folder("GEMINI_CLI_HOME", user) / ".gemini" / "settings.json",
+            "mcpServers",
+            entry,
+        ),
+        "vscode": _in_json(
+            'VS Code: in mcp.json (the command "MCP: Open User Configuration")',
+            _application_folder("Code") / "User" / "mcp.json",
+            "servers",
+            typed_entry,
+        ),
+        "opencode": _in_json(
             "OpenCode: run `browser-bridge install-opencode`; or, without the plugin, in opencode.json",
-            _json_file("mcp", local_entry),
+            _opencode_file(),
+            "mcp",
+            local_entry,
         ),
     }
+
+
+def opencode_folder() -> Path:
+    return _folder("XDG_CONFIG_HOME", Path.home() / ".config") / "opencode"
+
+
+def _opencode_file() -> Path:
+    commented = opencode_folder() / "opencode.jsonc"
+    return commented if commented.exists() else commented.with_suffix(".json")
+
+
+def _folder(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default)
+
+
+def _application_folder(name: str) -> Path:
+    return user_config_path(name, appauthor=False, roaming=True)
+
+
+def _claude_desktop_folder() -> Path:
+    """Windows keeps the AppData of the packaged application inside its package's folder."""
+    packaged = (Path.home() / "AppData/Local/Packages").glob("Claude_*/LocalCache/Roaming/Claude")
+    return next(packaged, _application_folder("Claude"))
 
 
 def _unless_empty(key: str, value: dict[str, str]) -> dict[str, object]:
@@ -77,8 +134,8 @@ def _literal(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _json_file(section: str, entry: dict[str, object]) -> str:
-    return _literal({section: {SERVER_NAME: entry}})
+def _in_json(where: str, file: Path, section: str, entry: dict[str, Any]) -> Configuration:
+    return Configuration(where, _literal({section: {SERVER_NAME: entry}}), file, section, entry)
 
 
 def _claude_command(server: ServerCommand) -> str:

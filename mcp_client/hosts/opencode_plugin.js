@@ -27,18 +27,18 @@ function isOurs({ url, command }) {
 }
 
 /** @param {Record<string, Server>} servers */
-function nameAmong(servers) {
+function serverName(servers) {
   let name = SERVER_NAME;
   for (let count = 2; servers[name] && !isOurs(servers[name]); count++) name = `${SERVER_NAME}-${count}`;
   return name;
 }
 
 /**
- * Whether a permission pattern may tell one of our tools from another. Dispatch would slip past such a rule.
+ * Whether a permission pattern may tell one of our tools from another. `dispatch` would bypass such a rule.
  * @param {string} pattern
  * @param {string} prefix
  */
-function singlesOutActions(pattern, prefix) {
+function matchesOnlySomeTools(pattern, prefix) {
   if (pattern === `${prefix}dispatch` || pattern === `${prefix}help`) return false;
   const [start] = pattern.split(/[*?]/);
   if (start.length > prefix.length) return start.startsWith(prefix);
@@ -49,7 +49,7 @@ function singlesOutActions(pattern, prefix) {
 function hasRulesForActions(config, prefix) {
   return [config, ...Object.values(config.agent ?? {})]
     .flatMap(({ permission, tools }) => Object.keys({ ...(typeof permission === "object" && permission), ...tools }))
-    .some((pattern) => singlesOutActions(pattern, prefix));
+    .some((pattern) => matchesOnlySomeTools(pattern, prefix));
 }
 
 /**
@@ -86,7 +86,7 @@ export function createPlugin(options) {
       /** @param {Config} config */
       async config(config) {
         config.mcp ??= {};
-        const name = nameAmong(config.mcp);
+        const name = serverName(config.mcp);
         prefix = `${name}_browser_`;
         const theirs = config.mcp[name] ?? {};
         const compact = options.compactTools && !hasRulesForActions(config, prefix);

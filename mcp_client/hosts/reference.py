@@ -1,17 +1,16 @@
-"""The tool reference, for the docs and the skill. `python -m mcp_client.hosts.reference` rewrites both."""
+"""The tool reference, for the docs and an installed skill. `python -m mcp_client.hosts.reference` rewrites the page."""
 
 import textwrap
 from typing import Any
 
-from bridge.home import PACKAGE_ROOT
-from bridge.reply import to_json
+from bridge.shared.home import PACKAGE_ROOT
+from bridge.shared.reply import to_json
 from bridge.tools.arguments import PointerArgs
 from bridge.tools.registry import PREFIX, Tool, all_tools
 from bridge.tools.schema import flat_schema
-from mcp_client.hosts.installers import SKILL
-from mcp_client.toolsets import COMMON_ARGUMENTS
+from mcp_client.server.toolsets import COMMON_ARGUMENTS
 
-COPIES = (PACKAGE_ROOT / "docs" / "tools.md", SKILL / "references" / "tools.md")
+PAGE = PACKAGE_ROOT / "docs" / "tools.md"
 
 
 def tool_reference() -> str:
@@ -63,10 +62,8 @@ def _type(schema: dict[str, Any]) -> str:
         return f"list of {_type(schema['items'])}"
     if "properties" in schema:
         return f"`{{{', '.join(schema['properties'])}}}`"
-    kind = schema.get("type", "any")
-    return kind if isinstance(kind, str) else " or ".join(kind)
+    return str(schema.get("type", "any"))
 
 
 if __name__ == "__main__":
-    for copy in COPIES:
-        copy.write_text(tool_reference(), encoding="utf-8", newline="\n")
+    PAGE.write_text(tool_reference(), encoding="utf-8", newline="\n")

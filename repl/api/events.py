@@ -5,16 +5,17 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from bridge.errors import BridgeError
-from bridge.reply import to_json
-from repl.api.checking import checked
-from repl.api.link import TabLink
-from repl.api.locator import Files, file_paths
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import to_json
+from repl.api.callbacks import EventObject
+from repl.api.caller import TabCaller
+from repl.api.paths import Files, absolute_path, file_paths
+from repl.api.validation import api_class
 
 
-@checked
+@api_class
 class Dialog:
-    def __init__(self, tab: TabLink, type: str, message: str) -> None:
+    def __init__(self, tab: TabCaller, type: str, message: str) -> None:
         self._tab = tab
         self.type = type
         self.message = message
@@ -29,9 +30,9 @@ class Dialog:
         await self._tab.reply("dialog", action="dismiss")
 
 
-@checked
+@api_class
 class FileChooser:
-    def __init__(self, tab: TabLink, ref: int, multiple: bool) -> None:
+    def __init__(self, tab: TabCaller, ref: int, multiple: bool) -> None:
         self._tab = tab
         self._ref = ref
         self._multiple = multiple
@@ -43,31 +44,44 @@ class FileChooser:
         await self._tab.act("upload", ref=self._ref, files=file_paths(files))
 
 
-@checked
-class Download:
+class Field(str):
+    """A property, as in Playwright for Python, that can also be called and awaited, as in the first release."""
+
+    async def __call__(self) -> str:
+        return str(self)
+
+
+@api_class
+class Download(EventObject):
     """A download that has finished."""
 
-    def __init__(self, row: dict[str, Any]) -> None:
+    def __init__(self, tab: TabCaller, row: dict[str, Any]) -> None:
+        self._tab = tab
         self._row = row
 
     def __repr__(self) -> str:
         return f"Download({to_json(self._row)})"
 
-    async def url(self) -> str:
-        return str(self._row["url"])
+    @property
+    def url(self) -> Field:
+        return Field(self._row["url"])
 
     async def path(self) -> str:
         return str(self._row["path"])
 
-    async def suggested_filename(self) -> str:
-        return Path(self._row["path"]).name
+    @property
+    def suggested_filename(self) -> Field:
+        return Field(Path(self._row["path"]).name)
 
     async def save_as(self, path: str | Path) -> None:
-        await asyncio.to_thread(_copy, self._row["path"], Path(path))
+        permitted = await self._tab.caller.check_path(absolute_path(path))
+        await asyncio.to_thread(_copy, self._row["path"], Path(permitted))
 
 
 def _copy(source: str, path: Path) -> None:
     try:
+        if path.exists() and not path.is_file():
+            raise OSError("it is a folder or a device")
         path.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, path)
     except OSError as error:
@@ -75,19 +89,20 @@ def _copy(source: str, path: Path) -> None:
         raise BridgeError("invalid_argument", message) from None
 
 
-async def list_downloads(tab: TabLink) -> list[dict[str, Any]]:
+async def list_downloads(tab: TabCaller) -> list[dict[str, Any]]:
     return list(await tab.json("downloads"))
 
 
-async def finished_download(tab: TabLink, earlier: list[dict[str, Any]]) -> Download | None:
-    match (await list_downloads(tab))[len(earlier) :]:
+async def download_at(tab: TabCaller, index: int) -> Download | None:
+    """None until it has finished."""
+    match (await list_downloads(tab))[index:]:
         case [{"state": "complete"} as row, *_]:
-            return Download(row)
+            return Download(tab, row)
         case [{"state": "interrupted", "url": url}, *_]:
             raise BridgeError("navigation_failed", f"the download of {to_json(url)} failed. Try it again.")
     return None
 
 
-async def opened_file_chooser(tab: TabLink) -> FileChooser | None:
+async def opened_file_chooser(tab: TabCaller) -> FileChooser | None:
     opened = await tab.json("file_chooser", action="status")
     return FileChooser(tab, opened["ref"], opened["multiple"]) if opened else None

@@ -1,121 +1,107 @@
-"""Turns a Playwright selector into steps: CSS, XPath, `text=`, `>>`, `:has-text()`, `:text()` and `:visible`."""
+"""Turns a Playwright selector into locator steps. It is split at `>>`, and each part names or implies its engine."""
 
 import re
 
-from bridge.errors import BridgeError
-from bridge.reply import to_json
-from repl.api.steps import Step, step
+from tinycss2.serializer import serialize_string_value
 
-_QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
-_OPAQUE = re.compile(rf"{_QUOTED}|\\[0-9a-fA-F]{{1,6}} ?|\\.|[()\[\]]")
-_EXTENSION = re.compile(rf":(has-text|text-is|text)\(\s*({_QUOTED})\s*\)|:visible(?![\w-])")
+from bridge.protocol.values import CssStep, FilterStep, LocatorStep, NthStep, Pattern, TextStep, XPathStep
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import to_json
+from repl.api.css import css_steps
+from repl.api.role_selector import role_step
+
+_ENGINE = re.compile(r"\s*([\w+:*-]+)\s*=", re.ASCII)
+_XPATH_START = re.compile(r"\(*//|\.\.|\./")
 
 
-def selector_steps(selector: str) -> list[Step]:
-    parts = [part.strip() for part in _split(selector, r"(?<!>)>>(?!>)")]
+def selector_steps(selector: str) -> list[LocatorStep]:
+    parts = split_parts(selector)
     if not all(parts):
         raise BridgeError("invalid_argument", f"the selector {to_json(selector)} has an empty part. Complete it.")
-    return [each for part in parts for each in _part_steps(part)]
+    # A star before an engine makes that part's match the result, and the parts after it only a condition.
+    captures = [index for index, part in enumerate(parts) if part.startswith("*") and _ENGINE.match(part, 1)]
+    if len(captures) > 1:
+        raise BridgeError("invalid_argument", f"the selector {to_json(selector)} has several stars. Keep one.")
+    if not captures:
+        return _chain_steps(parts)
+    before, (captured, *after) = parts[: captures[0]], parts[captures[0] :]
+    return [*_chain_steps([*before, captured[1:]]), FilterStep(kind="filter", has=_chain_steps(after))]
 
 
-def _part_steps(part: str) -> list[Step]:
-    engine, _, body = part.partition("=")
-    if engine == "xpath" or re.match(r"\(*//|\.\.|\./", part):
-        return [step("xpath", expression=body if engine == "xpath" else part)]
-    if engine == "text" or re.fullmatch(_QUOTED, part):
-        return [_text_step(body if engine == "text" else part)]
-    if engine == "nth" and re.fullmatch(r"-?\d+", body):
-        return [step("nth", index=int(body))]
-    if engine == "visible":
-        return [step("filter", visible=body == "true")]
-    choices = [_css_steps(choice.strip()) for choice in _split(body if engine == "css" else part, ",")]
-    return choices[0] if len(choices) == 1 else [step("any", choices=choices)]
+def _chain_steps(parts: list[str]) -> list[LocatorStep]:
+    return [step for part in parts for step in _part_steps(part)]
 
 
-def _text_step(body: str) -> Step:
-    if re.fullmatch(_QUOTED, body):
-        return step("text", text=_unquote(body), exact=True, direct=True)
-    if pattern := re.fullmatch(r"/(.+)/([a-z]*)", body):
-        return step("text", text={"source": pattern[1], "flags": pattern[2]})
-    return step("text", text=body)
+def split_parts(selector: str) -> list[str]:
+    """Splits at each `>>` that is neither quoted nor escaped. `>>>` is a CSS combinator here, as in the tools.
+
+    A part may be plain text, XPath or CSS, so no one tokenizer applies and brackets mean nothing here.
+    """
+    parts: list[str] = []
+    start = position = 0
+    quote = None
+    while position < len(selector):
+        char = selector[position]
+        if char == "\\":
+            position += 1
+        elif quote:
+            quote = None if char == quote else quote
+        elif char in "\"'`" and not _is_inside_plain_text(selector, start, position):
+            quote = char
+        elif selector.startswith(">>>", position):
+            position += 2
+        elif selector.startswith(">>", position):
+            parts.append(selector[start:position])
+            position += 1
+            start = position + 1
+        position += 1
+    return [part.strip() for part in (*parts, selector[start:])]
 
 
-def _css_steps(css: str) -> list[Step]:
-    """A chain of compounds, broken off wherever one of Playwright's own pseudo-classes needs a step of its own."""
-    steps: list[Step] = []
-    chain: list[tuple[str, str]] = []
-    outline = _outline(css).replace(">>>", "   ")  # Every combinator enters shadow roots anyway.
-    links = list(re.finditer(r"\s*([>+~]?)\s*([^\s>+~]+)", outline))
-    if not links or "".join(link[0] for link in links) != outline:
-        raise BridgeError("invalid_argument", f"{to_json(css)} is not a CSS selector. Correct it.")
-    for link in links:
-        compound, conditions = css[link.start(2) : link.end(2)], []
-        for found in reversed(list(_EXTENSION.finditer(compound))):
-            if link[2][found.start()] == ":":
-                compound = compound[: found.start()] + compound[found.end() :]
-                conditions.append(_condition(found[1], found[2]))
-        compound, nested = _nested_conditions(compound)
-        conditions += nested
-        if compound != ":scope":
-            chain.append((link[1] or " ", compound or "*"))
-        if conditions or link is links[-1]:
-            steps += [step("css", chain=chain), *conditions]
-            chain = []
-    return steps
+def _is_inside_plain_text(selector: str, part_start: int, position: int) -> bool:
+    """After `text=`, only the first character can open a quotation. The apostrophe in `text=Don't` is text."""
+    engine = _ENGINE.match(selector, part_start)
+    return engine is not None and engine[1] == "text" and position > engine.end()
 
 
-def _nested_conditions(compound: str) -> tuple[str, list[Step]]:
-    """Takes out each `:has()` and `:not()` that holds a pseudo-class which the browser does not know."""
-    kept, conditions = "", []
-    for part in _split(compound, r"(?<!:)(?=:)"):
-        name, inner, after = _functional(part)
-        if not _EXTENSION.search(re.sub(_QUOTED, '""', inner)):
-            kept += part
-            continue
-        kept += after
-        if name == ":has":
-            conditions.append(step("filter", has=_part_steps(inner)))
-        elif name == ":not" and _EXTENSION.fullmatch(inner):
-            conditions.append(step("filter", hasNot=_css_steps(f":scope{inner}")))
-        else:
-            raise BridgeError("invalid_argument", f"{to_json(part)} cannot be matched. Use `filter` on the locator.")
-    return kept, conditions
+def _engine_and_body(part: str) -> tuple[str, str]:
+    if engine := _ENGINE.match(part):
+        return engine[1], part[engine.end() :]
+    if _is_quoted(part):
+        return "text", part
+    return "xpath" if _XPATH_START.match(part) else "css", part
 
 
-def _functional(part: str) -> tuple[str, str, str]:
-    """The name and the argument of a pseudo-class such as `:has(a)`, and what follows it."""
-    name, depth = part.partition("(")[0], 0
-    for found in _OPAQUE.finditer(part) if re.fullmatch(r":[\w-]+", name) else ():
-        depth += (found[0] in "([") - (found[0] in ")]")
-        if not depth:
-            return name, part[len(name) + 1 : found.start()].strip(), part[found.end() :]
-    return name, "", ""
+def _part_steps(part: str) -> list[LocatorStep]:
+    match _engine_and_body(part):
+        case "css", body:
+            return css_steps(body)
+        case "xpath", body:
+            return [XPathStep(kind="xpath", expression=body)]
+        case "text", body:
+            return [_text_step(body)]
+        case "nth", body if re.fullmatch(r"\s*-?\d{1,15}", body):
+            return [NthStep(kind="nth", index=int(body))]
+        case "visible", body:
+            return [FilterStep(kind="filter", visible=body == "true")]
+        case "role", body:
+            return [role_step(body)]
+        case "id" | "data-testid" | "data-test-id" | "data-test" as attribute, body:
+            value = body[1:-1] if _is_quoted(body) else body
+            return [CssStep(kind="css", chain=[(" ", f'[{attribute}="{serialize_string_value(value)}"]')])]
+    remedy = "Use css=, xpath=, text=, role=, id=, data-testid=, visible=, nth= with a number, or getByRole."
+    raise BridgeError("invalid_argument", f"{to_json(part)} is not a supported selector. {remedy}")
 
 
-def _condition(pseudo_class: str | None, quoted: str) -> Step:
-    if pseudo_class is None:
-        return step("filter", visible=True)
-    if pseudo_class == "has-text":
-        return step("filter", hasText=_unquote(quoted))
-    return step("ownText", text=_unquote(quoted), exact=pseudo_class == "text-is", direct=pseudo_class == "text-is")
+def _text_step(body: str) -> TextStep:
+    if _is_quoted(body):
+        # Unlike in a CSS string, a backslash here only protects the next character.
+        text = re.sub(r"\\(.)", r"\1", body[1:-1], flags=re.DOTALL)
+        return TextStep(kind="text", text=text, exact=True, direct=True)
+    if pattern := re.fullmatch(r"/(.+)/([a-z]*)", body, re.DOTALL):
+        return TextStep(kind="text", text=Pattern(source=pattern[1], flags=pattern[2]))
+    return TextStep(kind="text", text=body)
 
 
-def _outline(selector: str) -> str:
-    """The selector with whatever is quoted, escaped or in brackets blanked out."""
-    pieces, position, depth = [], 0, 0
-    for found in _OPAQUE.finditer(selector):
-        between = selector[position : found.start()]
-        pieces += ["_" * len(between) if depth else between, "_" * len(found[0])]
-        depth += (found[0] in "([") - (found[0] in ")]")
-        position = found.end()
-    return "".join(pieces) + selector[position:]
-
-
-def _split(selector: str, separator: str) -> list[str]:
-    cuts = [edge for found in re.finditer(separator, _outline(selector)) for edge in found.span()]
-    edges = [0, *cuts, len(selector)]
-    return [selector[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-
-
-def _unquote(quoted: str) -> str:
-    return re.sub(r"\\(.)", r"\1", quoted[1:-1])
+def _is_quoted(text: str) -> bool:
+    return len(text) > 1 and text[0] in "\"'" and text[-1] == text[0]

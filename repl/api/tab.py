@@ -1,19 +1,20 @@
 """A tab. An index is a ref from its state; a point is `[x, y]` in the viewport."""
 
 import base64
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, TypeVar
 
-from bridge.errors import BridgeError
-from bridge.reply import Reply
-from repl.api.checking import checked
+from bridge.protocol.values import Target
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import Reply
+from repl.api.caller import TabCaller
 from repl.api.events import Dialog
-from repl.api.link import TabLink
+from repl.api.location import current_location
 from repl.api.page import Page
+from repl.api.secret import Secret
+from repl.api.validation import api_class
 
 Point = tuple[float, float] | list[float]
-
-UNREADABLE = ("dialog_open", "restricted_page")
-"""Errors of a tab that is still the session's to use."""
+Text = TypeVar("Text", str, str | Secret)
 
 _BUTTONS = {"l": "left", "r": "right", "m": "middle"}
 _DIRECTIONS = {"u": "up", "d": "down", "l": "left", "r": "right"}
@@ -24,9 +25,9 @@ class StateAndScreenshot(TypedDict):
     screenshot: bytes
 
 
-@checked
+@api_class
 class Dev:
-    def __init__(self, tab: TabLink) -> None:
+    def __init__(self, tab: TabCaller) -> None:
         self._tab = tab
 
     async def logs(
@@ -42,9 +43,9 @@ class Dev:
         return [row for row in rows if not wanted or row["level"].removesuffix("ing") in wanted][-limit:]
 
 
-@checked
+@api_class
 class Tab:
-    def __init__(self, tab: TabLink) -> None:
+    def __init__(self, tab: TabCaller) -> None:
         self._tab = tab
         self._has_state = False
         self.id = str(tab.tab_id)
@@ -60,39 +61,28 @@ class Tab:
     def dev(self) -> Dev:
         return Dev(self._tab)
 
-    async def _location(self) -> dict[str, Any]:
-        try:
-            return dict(await self._tab.json("location"))
-        except BridgeError as error:
-            if error.code not in UNREADABLE:
-                raise
-        # The listing needs no page, but shortens what it shows.
-        rows: list[dict[str, Any]] = await self._tab.link.json("tabs", {"browser": self._tab.browser})
-        for row in rows:
-            if row["tabId"] == self._tab.tab_id:
-                return row
-        raise BridgeError("no_tab", f"tab {self.id} is gone. Open another.")
-
     async def url(self) -> str:
-        return str((await self._location())["url"])
+        return str((await current_location(self._tab))["url"])
 
     async def title(self) -> str:
-        return str((await self._location())["title"])
+        return str((await current_location(self._tab))["title"])
 
-    async def goto(self, url: str, *, wait_until: str | None = None, timeout_ms: int | None = None) -> None:
-        await self._tab.act("navigate", url=url, waitUntil=wait_until, timeoutMs=timeout_ms)
+    async def goto(
+        self, url: str, *, wait_until: str | None = None, timeout_ms: int | None = None, discard: bool = False
+    ) -> None:
+        await self._tab.act("navigate", url=url, waitUntil=wait_until, timeoutMs=timeout_ms, discard=discard or None)
 
-    async def back(self) -> None:
-        await self._tab.act("navigate", action="back")
+    async def back(self, *, discard: bool = False) -> None:
+        await self._tab.act("navigate", action="back", discard=discard or None)
 
-    async def forward(self) -> None:
-        await self._tab.act("navigate", action="forward")
+    async def forward(self, *, discard: bool = False) -> None:
+        await self._tab.act("navigate", action="forward", discard=discard or None)
 
-    async def reload(self) -> None:
-        await self._tab.act("navigate", action="reload")
+    async def reload(self, *, discard: bool = False) -> None:
+        await self._tab.act("navigate", action="reload", discard=discard or None)
 
-    async def close(self) -> None:
-        await self._tab.reply("close")
+    async def close(self, *, discard: bool = False) -> None:
+        await self._tab.reply("close", discard=discard or None)
 
     async def mark_deliverable(self) -> None:
         await self._tab.reply("mark", mark="deliverable")
@@ -100,8 +90,8 @@ class Tab:
     async def mark_handoff(self) -> None:
         await self._tab.reply("mark", mark="handoff")
 
-    async def _state(self, disable_diffing: bool) -> Reply:
-        reply = await self._tab.reply("snapshot", diff=self._has_state and not disable_diffing)
+    async def _state(self, emit: bool, disable_diffing: bool) -> Reply:
+        reply = await self._tab.reply("snapshot", emit=emit, diff=self._has_state and not disable_diffing)
         self._has_state = True
         return reply
 
@@ -110,19 +100,19 @@ class Tab:
 
     async def get_ax_state(self, *, emit: bool = True, disable_diffing: bool = False) -> str:
         """The snapshot; after the first call, what has changed in it."""
-        state = await self._state(disable_diffing)
-        return self._tab.link.observed(state.text, emit, state.content)
+        state = await self._state(emit, disable_diffing)
+        return self._tab.caller.emit(state.text, emit, state.content)
 
     async def get_screenshot(self, *, emit: bool = True) -> bytes:
         image = await self._screenshot()
-        return self._tab.link.observed(base64.b64decode(image["data"]), emit, [image])
+        return self._tab.caller.emit(base64.b64decode(image["data"]), emit, [image])
 
     async def get_ax_state_and_screenshot(
         self, *, emit: bool = True, disable_diffing: bool = False
     ) -> StateAndScreenshot:
-        state, image = await self._state(disable_diffing), await self._screenshot()
+        state, image = await self._state(emit, disable_diffing), await self._screenshot()
         both: StateAndScreenshot = {"state": state.text, "screenshot": base64.b64decode(image["data"])}
-        return self._tab.link.observed(both, emit, [*state.content, image])
+        return self._tab.caller.emit(both, emit, [*state.content, image])
 
     async def click(
         self,
@@ -146,8 +136,8 @@ class Tab:
     ) -> None:
         await self._tab.act("scroll", direction=_DIRECTIONS[direction[0]], pages=pages, **_target(target))
 
-    async def set_value(self, index: int, value: str | bool) -> None:
-        await self._tab.act("fill", ref=index, text=value if isinstance(value, str) else str(value).lower())
+    async def set_value(self, index: int, value: str | bool | Secret) -> None:
+        await self._tab.act("fill", ref=index, text=str(value).lower() if isinstance(value, bool) else value)
 
     async def select_text(
         self,
@@ -166,7 +156,7 @@ class Tab:
         """Expand, Collapse, Increment or Decrement."""
         await self._tab.act("secondary_action", ref=index, action=action)
 
-    async def type_text(self, index: int | str | None = None, text: str | None = None) -> None:
+    async def type_text(self, index: int | str | Secret | None = None, text: str | Secret | None = None) -> None:
         """`type_text(text)` types where the focus is, `type_text(index, text)` into that element."""
         ref, text = _index_first(index, text)
         await self._tab.act("type", ref=ref, text=text)
@@ -186,7 +176,7 @@ class Tab:
         return Dialog(self._tab, dialog["type"], dialog["message"]) if dialog else None
 
 
-def _target(target: int | Point | None) -> dict[str, float]:
+def _target(target: int | Point | None) -> Target:
     if target is None:
         return {}
     if isinstance(target, int):
@@ -196,9 +186,9 @@ def _target(target: int | Point | None) -> dict[str, float]:
     return {"x": target[0], "y": target[1]}
 
 
-def _index_first(first: int | str | None, second: str | None) -> tuple[int | str | None, str]:
+def _index_first(first: int | str | Text | None, second: Text | None) -> tuple[object, str | Text]:
     if second is not None:
         return first, second
-    if not isinstance(first, str):
+    if not isinstance(first, str | Secret):
         raise BridgeError("invalid_argument", "the text is missing. Pass (text) or (index, text).")
     return None, first

@@ -1,4 +1,4 @@
-"""Waits ask again and again, because one long call would hold the tab's turn against the action that it waits for."""
+"""Waits poll. A tab runs one call at a time, so one long call would block the action that it is waiting for."""
 
 import asyncio
 import time
@@ -7,21 +7,23 @@ from contextlib import suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
-from bridge.errors import BridgeError
+from bridge.shared.errors import BridgeError
 
 T = TypeVar("T")
 
 DEFAULT_WAIT_MS = 30_000
 FIRST_PAUSE_SECONDS = 0.01
 LONGEST_PAUSE_SECONDS = 0.1
-# A busy page answers late. This lets even the shortest wait look once.
+# Extra time for the attempt in progress, so that even the shortest wait gets one answer from a busy page.
 LAST_ATTEMPT_SECONDS = 1
 
 is_waiting = ContextVar("is_waiting", default=False)
 """Whether this task's calls only wait. A cell may end without them, but not without its actions."""
 
 
-async def wait_until(attempt: Callable[[], Awaitable[T | None]], limit_ms: int | None, what: str) -> T:
+async def wait_until(
+    attempt: Callable[[], Awaitable[T | None]], limit_ms: int | None, what: str, interval_ms: float | None = None
+) -> T:
     limit_ms = limit_ms or DEFAULT_WAIT_MS
     deadline = time.monotonic() + limit_ms / 1000
     pause = FIRST_PAUSE_SECONDS
@@ -30,7 +32,7 @@ async def wait_until(attempt: Callable[[], Awaitable[T | None]], limit_ms: int |
         with suppress(TimeoutError):
             async with asyncio.timeout(limit_ms / 1000 + LAST_ATTEMPT_SECONDS):
                 while not (result := await attempt()) and (left := deadline - time.monotonic()) > 0:
-                    await asyncio.sleep(min(pause, left))
+                    await asyncio.sleep(min(interval_ms / 1000 if interval_ms else pause, left))
                     pause = min(pause * 1.5, LONGEST_PAUSE_SECONDS)
                 if result:
                     return result

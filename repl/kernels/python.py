@@ -16,17 +16,22 @@ import socket
 import sys
 import threading
 import traceback
+from collections.abc import AsyncIterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType, ModuleType, SimpleNamespace
 from typing import Any
 
-from bridge.errors import BridgeError
-from bridge.reply import Reply
+from bridge.protocol.events import Event
+from bridge.shared.errors import BridgeError
+from bridge.shared.reply import CallWarning, Reply
+from repl.api.callbacks import in_background
+from repl.api.caller import ToolCaller
 from repl.api.cua import Cua
-from repl.api.link import Link
+from repl.api.expect import expect
 from repl.api.waiting import is_waiting
+from repl.errors import arguments_as_json
 
 Message = dict[str, Any]
 
@@ -34,21 +39,22 @@ Message = dict[str, Any]
 @dataclass
 class Cell:
     number: int
-    room: int
+    chars_left: int
     """Characters that may still be sent."""
     unsent: int = 0
     actions: set[asyncio.Future[Message]] = field(default_factory=set)
-    callers: set[int] = field(default_factory=set)
-    """The ids of the tasks that called tools. A reference would keep asyncio from telling of a lost error."""
-    lost_error: BaseException | None = None
+    task_ids: set[int] = field(default_factory=set)
+    """The ids of the tasks that called tools. asyncio logs an unretrieved error only once a task is collected,
+    which a reference would prevent."""
+    unretrieved_error: BaseException | None = None
 
     @property
     def filename(self) -> str:
         return f"<cell {self.number}>"
 
 
-class Printer(io.TextIOWrapper):
-    """Stands in for stdout and stderr, so that text stays in order with images and observations."""
+class ChannelWriter(io.TextIOWrapper):
+    """Replaces stdout and stderr, so that text stays in order with images and with what `cua` prints."""
 
     def __init__(self, kernel: "Kernel") -> None:
         super().__init__(io.FileIO(1, "w", closefd=False), encoding="utf-8")
@@ -68,43 +74,49 @@ class Kernel:
         self._latest = Cell(0, 0)
         self._cells: ContextVar[Cell] = ContextVar("cell")  # Tells which cell a late action belongs to.
         self._running: asyncio.Task[None] | None = None
-        self._awaited: dict[int, asyncio.Future[Message]] = {}
+        self._pending: dict[int, asyncio.Future[Message]] = {}
         self._request_ids = itertools.count()
-        self._link = Link(self._call, self._show)
+        self._caller = ToolCaller(self._call, self._check_path, self._show, self._warn, self._subscribe)
+        self._events: asyncio.Queue[Message] | None = None
         # A real module, so that dataclasses and pickle find what cells define.
         self._module = sys.modules["__main__"] = ModuleType("__main__")
         node_repl = SimpleNamespace(write=print, emit_image=self._emit_image)
-        vars(self._module).update(cua=Cua(self._link), node_repl=node_repl, BridgeError=BridgeError)
+        vars(self._module).update(cua=Cua(self._caller), expect=expect, node_repl=node_repl, BridgeError=BridgeError)
 
     def serve(self) -> None:
-        sys.stdout = sys.stderr = Printer(self)
+        sys.stdout = sys.stderr = ChannelWriter(self)
         signal.signal(signal.SIGINT, self._interrupt)
         threading.Thread(target=self._read, daemon=True).start()
-        self._loop.set_exception_handler(self._note_lost_error)
+        self._loop.set_exception_handler(self._on_loop_error)
         while not self._quit.done():
-            # asyncio lets these two out of a script's own task.
+            # asyncio re-raises these two from any task, including a script's own.
             with contextlib.suppress(KeyboardInterrupt, SystemExit):
                 self._loop.run_until_complete(self._quit)
 
-    def _note_lost_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-        """A task that acted has failed and nobody will await it, so its cell must not pass for done."""
-        if self._running and not self._running.done() and id(context.get("future")) in self._latest.callers:
-            self._latest.lost_error = self._latest.lost_error or context["exception"]
+    def _on_loop_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        """Fails the cell if a task that called tools has raised, and nothing will await it."""
+        if self._running and not self._running.done() and id(context.get("future")) in self._latest.task_ids:
+            self._latest.unretrieved_error = self._latest.unretrieved_error or context["exception"]
         elif not self._quit.done():  # Logging is gone by the time that the last tasks are collected.
             loop.default_exception_handler(context)
 
+    def _current_cell(self) -> Cell:
+        return self._latest if in_background.get() else self._cells.get(self._latest)
+
     def write(self, text: str) -> None:
-        cell = self._cells.get(self._latest)
-        kept = text[: cell.room]
-        cell.room -= len(kept)
+        cell = self._current_cell()
+        kept = text[: cell.chars_left]
+        cell.chars_left -= len(kept)
         cell.unsent += len(text) - len(kept)
         if kept:
             self._send({"type": "text", "cell": cell.number, "text": kept})
 
     def _send(self, message: Message) -> None:
-        line = json.dumps(message, default=os.fspath).encode() + b"\n"
+        self._send_line(json.dumps({**message, "background": in_background.get()}))
+
+    def _send_line(self, line: str) -> None:
         with self._sending:
-            self._channel.sendall(line)
+            self._channel.sendall(line.encode() + b"\n")
 
     def _read(self) -> None:
         with contextlib.suppress(OSError):
@@ -114,7 +126,7 @@ class Kernel:
 
     def _interrupt(self, _signal: int, frame: FrameType | None) -> None:
         in_script = any(each.f_code.co_filename.startswith("<cell ") for each, _ in traceback.walk_stack(frame))
-        if in_script and not self._sending.locked():  # The parent signals again if this one is let pass.
+        if in_script and not self._sending.locked():  # The parent signals again if this one is ignored.
             raise KeyboardInterrupt
 
     def _receive(self, message: Message) -> None:
@@ -127,13 +139,15 @@ class Kernel:
             case "quit" if not self._quit.done():
                 self._quit.set_result(None)
             case "answer":
-                if not (answer := self._awaited.pop(message["id"])).done():
+                if not (answer := self._pending.pop(message["id"])).done():
                     answer.set_result(message)
+            case "event" if self._events:
+                self._events.put_nowait(message)
             case "complete":
-                holder: object = self._module
+                value: object = self._module
                 for name in message["path"]:
-                    holder = getattr(holder, name, None)
-                self._send({"type": "completions", "names": dir(holder)})
+                    value = getattr(value, name, None)
+                self._send({"type": "completions", "names": dir(value)})
 
     async def _run(self, cell: Cell, code: str, path: str | None) -> None:
         self._cells.set(cell)
@@ -146,9 +160,9 @@ class Kernel:
             await self._finish_actions(cell)
             if path:
                 self._drop_finished_tasks()
-            if cell.lost_error:
-                raise cell.lost_error
-            if value is not None and not self._link.take_shown(value):
+            if cell.unretrieved_error:
+                raise cell.unretrieved_error
+            if value is not None and not self._caller.take_shown(value):
                 self.write(f"{value if isinstance(value, str) else repr(value)}\n")
         except BaseException as raised:
             error = _describe(raised, cell.filename)
@@ -156,7 +170,7 @@ class Kernel:
 
     async def _evaluate(self, code: str, filename: str) -> object:
         linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
-        self._link.take_shown(None)
+        self._caller.take_shown(None)
         tree = ast.parse(code, filename)
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -179,18 +193,49 @@ class Kernel:
             await asyncio.sleep(0)
 
     def _drop_finished_tasks(self) -> None:
-        """asyncio tells of an error that nobody asked for only as its task is collected."""
+        """asyncio reports an unretrieved error only when its task is collected."""
         names = vars(self._module)
         for name in [name for name, value in names.items() if isinstance(value, asyncio.Task) and value.done()]:
             del names[name]
         gc.collect()
 
     async def _call(self, tool: str, args: dict[str, Any]) -> Reply:
-        cell = self._cells.get(self._latest)
-        cell.callers.add(id(asyncio.current_task()))
+        reply = await self._request({"tool": tool, "args": args})
+        return Reply.from_wire(reply)
+
+    async def _check_path(self, path: str) -> str:
+        return str(await self._request({"checkPath": path}))
+
+    @contextlib.asynccontextmanager
+    async def _subscribe(self) -> AsyncIterator[AsyncIterator[Event]]:
+        queue = self._events = asyncio.Queue()
+
+        async def events() -> AsyncIterator[Event]:
+            while "event" in (message := await queue.get()):
+                yield message["event"]
+            raise BridgeError(*message["error"])
+
+        try:
+            await self._request({"subscribe": True})
+            yield events()
+        finally:
+            if self._events is queue:
+                self._events = None
+                self._send({"type": "unsubscribe"})
+
+    async def _request(self, fields: Message) -> Any:
+        cell = self._current_cell()
+        cell.task_ids.add(id(asyncio.current_task()))
         request_id = next(self._request_ids)
-        self._send({"type": "request", "cell": cell.number, "id": request_id, "tool": tool, "args": args})
-        pending = self._awaited[request_id] = self._loop.create_future()
+        request = {
+            "type": "request",
+            "cell": cell.number,
+            "id": request_id,
+            "background": in_background.get(),
+            **fields,
+        }
+        self._send_line(arguments_as_json(request, default=os.fspath))
+        pending = self._pending[request_id] = self._loop.create_future()
         if not is_waiting.get():
             cell.actions.add(pending)
         try:
@@ -199,13 +244,16 @@ class Kernel:
             cell.actions.discard(pending)
         if "error" in answer:
             raise BridgeError(*answer["error"])
-        return Reply(answer["value"]["content"], answer["value"]["isError"])
+        return answer["value"]
 
     def _show(self, part: dict[str, str]) -> None:
         if part["type"] == "text":
             self.write(part["text"] + "\n")
         else:
             self._send({"type": "image", "cell": self._cells.get(self._latest).number, "data": part["data"]})
+
+    def _warn(self, warning: CallWarning) -> None:
+        self._send({"type": "warning", "cell": self._cells.get(self._latest).number, "warning": warning})
 
     def _emit_image(self, image: object) -> None:
         match image:

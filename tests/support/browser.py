@@ -8,9 +8,10 @@ from contextlib import suppress
 
 import psutil
 
-from bridge.extension_build import FIREFOX_ID, extension_files, zipped
+from bridge.extension.build import FIREFOX_ID, extension_files, zipped
 from bridge.managed.chrome import QUIET_CHROME_FLAGS
 from bridge.managed.firefox import FIREFOX_ENVIRONMENT, FIREFOX_PREFERENCES
+from tests.support.low_cpu import LOW_CPU_FLAGS, LOW_CPU_PREFERENCES, LOW_CPU_USER_CHROME
 from tests.support.person import Person
 from tests.support.waiting import wait_until
 
@@ -52,18 +53,33 @@ class Display:
 
 
 class Browser:
-    """`person` acts in it. With `hands=False` the extension is exactly what the build makes, and there is none."""
+    """`person` acts in it. With `remote_control=False` the extension is exactly what the build makes, and there is none.
 
-    def __init__(self, family, home, display, name="main", hands=True, flags=(), preferences=None, neighbour=None):
+    With `low_cpu=False` the browser keeps its toolbars and starts processes as a person's does.
+    """
+
+    def __init__(
+        self,
+        family,
+        home,
+        display,
+        name="main",
+        remote_control=True,
+        flags=(),
+        preferences=None,
+        other_extension=None,
+        low_cpu=True,
+    ):
         self.family, self.home, self._display = family, home, display
         self.folder = home.path / f"{family}-{name}"
         self.profile, self.downloads = self.folder / "profile", self.folder / "downloads"
         self.downloads.mkdir(parents=True)
         # The files of another Chrome extension to load beside ours.
-        self._neighbour = neighbour or {}
-        self.person = Person() if hands else None
+        self._other_extension = other_extension or {}
+        self._low_cpu = low_cpu
+        self.person = Person() if remote_control else None
         files = extension_files(family, home.settings)
-        files = self.person.equip(files) if hands else files
+        files = self.person.add_remote_control(files) if remote_control else files
         prepare = self._prepare_chrome if family == "chrome" else self._prepare_firefox
         self._command = [program_of(family), *prepare(files, preferences or {}), *flags]
         self.process = None
@@ -84,6 +100,18 @@ class Browser:
         if self.process:
             end_tree(self.process)
 
+    def kill_page_processes(self):
+        """Ends the processes that hold web pages."""
+        for process in psutil.Process(self.process.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                command = " ".join(process.cmdline())
+                if process.name().startswith("Isolated Web") or (
+                    "--type=renderer" in command
+                    and "--extension-process" not in command
+                    and "--top-chrome-webui" not in command
+                ):
+                    process.kill()
+
     def close(self):
         self.kill()
         if self.person:
@@ -94,11 +122,11 @@ class Browser:
         for name, data in files.items():
             (extension / name).parent.mkdir(parents=True, exist_ok=True)
             (extension / name).write_bytes(data)
-        if self._neighbour:
-            (neighbour := self.folder / "neighbour").mkdir()
-            for name, text in self._neighbour.items():
-                (neighbour / name).write_text(text)
-            extension = f"{extension},{neighbour}"
+        if self._other_extension:
+            (other_extension := self.folder / "other-extension").mkdir()
+            for name, text in self._other_extension.items():
+                (other_extension / name).write_text(text)
+            extension = f"{extension},{other_extension}"
         (self.profile / "Default").mkdir(parents=True)
         preferences = {
             "download": {"default_directory": str(self.downloads)},
@@ -110,11 +138,17 @@ class Browser:
         (self.profile / "Default/Preferences").write_text(json.dumps(preferences))
         flags = [f"--user-data-dir={self.profile}", f"--load-extension={extension}", *QUIET_CHROME_FLAGS, LOOPBACK_ONLY]
         flags += ["--window-size=1280,900", "--password-store=basic", "--disable-gpu", "--enable-logging=stderr"]
-        return flags + ["--no-sandbox"] * (os.geteuid() == 0)
+        # A stock browser, which is what `low_cpu=False` asks for, has no WebMCP yet.
+        flags += ["--enable-features=WebMCP"] * self._low_cpu
+        return flags + LOW_CPU_FLAGS * self._low_cpu + ["--no-sandbox"] * (os.geteuid() == 0)
 
     def _prepare_firefox(self, files, preferences):
         (self.profile / "extensions").mkdir(parents=True)
         (self.profile / f"extensions/{FIREFOX_ID}.xpi").write_bytes(zipped(files))
+        if self._low_cpu:
+            preferences = LOW_CPU_PREFERENCES | preferences
+            (self.profile / "chrome").mkdir()
+            (self.profile / "chrome/userChrome.css").write_text(LOW_CPU_USER_CHROME)
         preferences = {
             **FIREFOX_PREFERENCES,
             "xpinstall.signatures.required": False,

@@ -12,10 +12,13 @@ from pathlib import Path
 import httpx
 import psutil
 
-from bridge.settings import Settings
+from bridge.shared.processes import is_alive
+from bridge.shared.settings import Settings
 from tests.support.waiting import wait_until
 
 ROOT = Path(__file__).resolve().parents[2]
+# Tests kill bridges, so no connection is kept.
+_http = httpx.Client(trust_env=False, verify=False, timeout=60, limits=httpx.Limits(max_keepalive_connections=0))
 
 
 def free_port():
@@ -28,7 +31,7 @@ def free_port():
 
 def is_running(pid):
     with suppress(psutil.NoSuchProcess):
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        return is_alive(psutil.Process(pid))
     return False
 
 
@@ -38,10 +41,14 @@ class Home:
         self.port, self.token = free_port(), secrets.token_hex(32)
         self.config = self.path / ".local/config.json"
         self.config.parent.mkdir(mode=0o700, parents=True)
-        self.config.write_text(json.dumps({"version": 1, "port": self.port, "token": self.token}))
+        # `setup` must register nothing with the browsers of whoever runs the tests.
+        config = {"version": 1, "port": self.port, "token": self.token, "native_messaging": False}
+        self.config.write_text(json.dumps(config))
         self.config.chmod(0o600)
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("BROWSER_BRIDGE_")}
         self.env = inherited | {"BROWSER_BRIDGE_HOME": str(self.path), "PYTHONPATH": str(ROOT)}
+        # No test may reach the keyring of whoever runs it.
+        self.env["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 
     @property
     def settings(self):
@@ -58,7 +65,7 @@ class Home:
     def http(self, method, path, session="test", **options):
         headers = {"Authorization": f"Bearer {self.token}", "Browser-Session": session} | options.pop("headers", {})
         url = f"http://127.0.0.1:{self.port}{path}"
-        return httpx.request(method, url, headers=headers, trust_env=False, verify=False, timeout=60, **options)
+        return _http.request(method, url, headers=headers, **options)
 
     def status(self):
         with suppress(httpx.TransportError):

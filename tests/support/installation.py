@@ -4,17 +4,22 @@ import json
 
 import psutil
 
-from bridge.processes import is_alive
+from bridge.shared.processes import is_alive
 from tests.support.home import Home
+
+# Prefixes of those that could lead a command to the files of whoever runs the tests.
+USER_VARIABLES = ("XDG_", "CLAUDE_", "CODEX_", "GEMINI_", "OPENCODE_")
 
 
 class Installation(Home):
     def __init__(self, folder):
         super().__init__(folder / "home é 'x' 🙂")
         self.folder = folder
-        dropped = ("XDG_", "DISPLAY", "WAYLAND_DISPLAY", "CLAUDE_", "OPENCODE_")
+        dropped = (*USER_VARIABLES, "DISPLAY", "WAYLAND_DISPLAY")
         self.env = {name: value for name, value in self.env.items() if not name.startswith(dropped)}
         self.env["HOME"] = str(folder)
+        # For an agent's host: no key or endpoint of whoever runs the tests, and none of our own settings.
+        self.host_env = {name: self.env[name] for name in ("HOME", "PATH", "PYTHON_KEYRING_BACKEND")}
 
     def output(self, *args, **options):
         result = self.run(*args, cwd=self.folder, **options)
@@ -42,4 +47,5 @@ class Installation(Home):
         ]
 
     def close(self):
-        self.run("stop")
+        if self.processes():
+            self.run("stop")

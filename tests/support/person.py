@@ -1,4 +1,4 @@
-"""The person at the browser, acting through tests/support/hands.js."""
+"""The person at the browser, acting through tests/support/remote-control.js."""
 
 import itertools
 import json
@@ -20,18 +20,24 @@ class Person:
         self._socket = None
         self._ids = itertools.count(1)
         self._answers = {}
-        self._server = serve(self._attend, "127.0.0.1", 0, ping_interval=None, max_size=None, close_timeout=0.1)
+        self._server = serve(self._read_answers, "127.0.0.1", 0, ping_interval=None, max_size=None, close_timeout=0.1)
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
 
-    def equip(self, files):
-        """Adds the hands to an extension's files."""
+    def add_remote_control(self, files):
+        """Adds the remote control to an extension's files."""
         modules = [name for name in files if name.startswith(("background/", "platform/")) and name.endswith(".js")]
         lines = [f'import * as m{index} from "./{name}";' for index, name in enumerate(modules)]
         roots = ", ".join(f'"{name[:-3]}": m{index}' for index, name in enumerate(modules))
         port = self._server.socket.getsockname()[1]
-        lines += ['import { lendHands } from "./hands.js";', f"lendHands({port}, {{ globalThis, {roots} }});"]
-        hands = Path(__file__).with_name("hands.js").read_bytes()
-        return files | {"hands.js": hands, "background.js": files["background.js"] + "\n".join(lines).encode()}
+        lines += [
+            'import { connectRemoteControl } from "./remote-control.js";',
+            f"connectRemoteControl({port}, {{ globalThis, {roots} }});",
+        ]
+        remote_control = Path(__file__).with_name("remote-control.js").read_bytes()
+        return files | {
+            "remote-control.js": remote_control,
+            "background.js": files["background.js"] + "\n".join(lines).encode(),
+        }
 
     def start(self, *path):
         """Like `follow`, but returns a future: for steps that end the background."""
@@ -41,23 +47,36 @@ class Person:
         return answer
 
     def follow(self, *path):
-        """From a module, as in follow("background/tabs", "knownTab", [7], "owner"). A list calls."""
+        """From a module, as in follow("background/tabs/tabs", "knownTab", [7], "owner"). A list calls."""
         return self.start(*path).result(30)
 
     def api(self, name, *args):
         """An extension API, as in api("tabs.query", {})."""
         return self.follow("platform/api", "api", *name.split("."), list(args))
 
+    def settings(self):
+        return self.follow("background/policy/settings", "settings")
+
     def set(self, **settings):
         """Changes what the popup would."""
-        self.follow("background/settings", "saveSettings", [settings])
-        wait_until(lambda: settings.items() <= self.follow("background/settings", "settings").items())
+        self.follow("background/policy/settings", "saveSettings", [settings])
+        wait_until(lambda: settings.items() <= self.settings().items())
+
+    def set_access(self, default, sites=None):
+        """Access by site, as in set_access("ask", {"localhost": "read"}). Returns once requests are ruled by it."""
+        rules = [{"site": site, "level": level} for site, level in (sites or {}).items()]
+        self.set(siteAccess={"version": 1, "default": default, "rules": rules})
+        self.follow("background/access/blocking", "updateBlocking", [])
 
     def tabs(self):
         return self.api("tabs.query", {})
 
     def selected(self):
         return [tab["id"] for tab in self.tabs() if tab["active"]]
+
+    def activations(self):
+        """The tabs that have been selected so far, however briefly."""
+        return self.follow("activations")
 
     def open(self, url, active=False):
         """A tab of the person's own, loaded. Returns its id."""
@@ -86,10 +105,21 @@ class Person:
         self.start("platform/api", "api", "runtime", "reload", [])
         wait_until(lambda: self.connections > before, 60)
 
+    def end_worker(self):
+        """Returns once Chrome has started another."""
+        before = self.connections
+        script = self.api("runtime.getURL", "background.js")
+        target = {"targetId": next(one["id"] for one in self.api("debugger.getTargets") if one["url"] == script)}
+        # The attachment from an earlier time may have outlived that worker.
+        with suppress(RuntimeError):
+            self.api("debugger.attach", target, "1.3")
+        self.start("platform/api", "api", "debugger", "sendCommand", [target, "Target.closeTarget", target])
+        wait_until(lambda: self.connections > before, 60)
+
     def close(self):
         self._server.shutdown()
 
-    def _attend(self, socket):
+    def _read_answers(self, socket):
         self._socket = socket
         self.connections += 1
         with suppress(ConnectionClosed):

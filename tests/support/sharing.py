@@ -19,7 +19,7 @@ def tab_ids(person):
 
 
 def owner_of(person, tab_id):
-    return person.follow("background/tabs", "knownTab", [tab_id], "owner")
+    return person.follow("background/tabs/tabs", "knownTab", [tab_id], "owner")
 
 
 def group_of(person, tab_id):
@@ -27,7 +27,7 @@ def group_of(person, tab_id):
 
 
 def calls_running(person):
-    return person.follow("background/dispatch", "runningCalls", [], "length")
+    return person.follow("background/core/call", "runningCalls", "size")
 
 
 def badge(person, family):
@@ -65,7 +65,7 @@ class HttpAgent:
         self.home.http("DELETE", "/v1/session", self.name, params=query)
 
 
-def other_session(world, cleanup, name="other"):
-    session = HttpAgent(world.home, name)
+def other_session(environment, cleanup, name="other"):
+    session = HttpAgent(environment.home, name)
     cleanup.callback(session.close)
     return session

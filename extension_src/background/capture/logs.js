@@ -1,12 +1,16 @@
-// What is recorded about a tab while a session owns it. It is dropped when the tab changes hands.
+// What is recorded about a tab while a session owns or observes it. It is dropped when the tab changes hands.
 
-import { on } from "../events.js";
-import { checkFrame } from "../rules.js";
+import { events } from "../core/events.js";
+import { isConcealed } from "../policy/rules.js";
+
+/** @import { ConsoleEntry } from "../../shared/console.js" */
+/** @import { Exchange } from "../../shared/network.js" */
+/** @import { StreamMessage } from "../../shared/protocol.js" */
+/** @import { Tab } from "../tabs/tabs.js" */
 
 const ENTRIES = 1000;
-const SECRETS = 200;
-
-/** @typedef {import("../tabs.js").Tab} Tab */
+export const LATE_START =
+  "capture began when this session first used the tab; reload it to see everything from the start";
 
 /** The latest entries, and what a reader must know about those that are missing. @template T */
 export class Log {
@@ -29,17 +33,21 @@ export class Log {
 }
 
 class Capture {
-  /** @type {Log<import("./console.js").Message>} */ console = new Log();
-  /** @type {Log<import("./network.js").Exchange>} */ network = new Log();
+  /** @type {Log<ConsoleEntry>} */ console = new Log();
+  /** @type {Log<Exchange>} */ network = new Log();
+  /** @type {{messages: {id: number, message: StreamMessage}[], chars: number}} `id` is the exchange's. */
+  streams = { messages: [], chars: 0 };
   lastRequestId = 0;
-  /** @type {Map<string, string>} What has been entered in the tab's secret fields, by field. */ secrets = new Map();
+  /** @type {string | undefined} The session for which it began. */ startedBy;
 
   /** The tab has had no other owner and no break in its recording, so all that the browser has kept is wanted. */
-  isUnbroken = true;
+  isComplete = true;
+  /** A frame shows a blocked site. Frames inside it are its content too, and the logs cannot tell which those are. */
+  isSuspended = false;
 
   /** @param {string} why */
   noteGap(why) {
-    this.isUnbroken = false;
+    this.isComplete = false;
     this.console.gaps.add(why);
     this.network.gaps.add(why);
   }
@@ -48,54 +56,37 @@ class Capture {
 /** @type {WeakMap<Tab, Capture>} */
 const captures = new WeakMap();
 
-/** For a tab that nobody owns this is a throwaway, so nothing is recorded. @param {Tab} tab */
+/** For a tab that is not captured this is a throwaway, so nothing is recorded. @param {Tab} tab */
 export function captureOf(tab) {
   return captures.get(tab) ?? new Capture();
 }
 
-/** Whether the person's rules let agents know what `url` holds. @param {string} [url] */
-export function isOpenToAgents(url = "") {
-  try {
-    checkFrame(url.replace(/^ws/, "http"));
-    return true;
-  } catch {
-    return false;
-  }
+/** @param {Tab} tab */
+export function isRecording(tab) {
+  return tab.isCaptured && !captureOf(tab).isSuspended;
 }
 
 /** @param {Tab} tab @param {string} [gap] */
-function startCapture(tab, gap) {
-  captures.set(tab, new Capture());
+function newCapture(tab, gap) {
+  captures.set(tab, Object.assign(new Capture(), { startedBy: tab.owner ?? [...tab.observers][0] }));
   if (gap) captureOf(tab).noteGap(gap);
-  for (const frameId of tab.links.keys()) watchSecrets(tab, frameId);
 }
 
-/** @param {Tab} tab @param {number} frameId */
-function watchSecrets(tab, frameId) {
-  tab.links.get(frameId)?.tell("watchSecrets");
-}
-
-/** @param {{field: string, value: string}} secret @param {Tab} tab */
-export function keepSecret({ field, value }, tab) {
-  const { secrets } = captureOf(tab);
-  const before = secrets.get(field);
-  // While it is being typed, the longer value takes the shorter one's place.
-  if (before && !value.startsWith(before)) secrets.set(`${field} ${before}`, before);
-  secrets.set(field, value);
-  for (const key of [...secrets.keys()].slice(0, -SECRETS)) secrets.delete(key);
-}
-
-on("claimed", (/** @type {Tab} */ tab) => {
-  const late = "capture began when this session first used the tab; reload it to see everything from the start";
-  startCapture(tab, tab.opened && !tab.url ? undefined : late);
-});
-on("restored", (tab) => tab.owner && startCapture(tab, "the extension restarted, so what came before that is missing"));
-on("opening", (/** @type {Tab} */ tab) => {
+events.on("captureStarted", (tab) => newCapture(tab, tab.opened && !tab.url ? undefined : LATE_START));
+events.on(
+  "restored",
+  (tab) => tab.owner && newCapture(tab, "the extension restarted, so what came before that is missing"),
+);
+events.on("openedByPage", (tab) => {
   if (tab.url === "about:blank") return;
   const { console, network } = captureOf(tab);
   for (const log of [console, network]) log.gaps.add("a page opened this tab, so its first moments may be missing");
 });
-on("released", (tab) => captures.delete(tab));
-on("connected", (tab, frameId) => tab.owner && watchSecrets(tab, frameId));
-on("page:secret", keepSecret);
-on("detached", (tab) => captureOf(tab).noteGap("the debugger came off for a time, so some entries may be missing"));
+// An owned tab cannot load a blocked site, but a user's tab that is only observed can.
+events.on("committed", (tab, frameId, url) => {
+  const capture = captureOf(tab);
+  const showsBlockedSite = !tab.owner && isConcealed(url, undefined);
+  if (showsBlockedSite) capture.noteGap("nothing was recorded while the user's tab showed a blocked site");
+  if (showsBlockedSite || frameId === 0) capture.isSuspended = showsBlockedSite;
+});
+events.on("released", (tab) => captures.delete(tab));

@@ -1,57 +1,51 @@
 // A tab's requests, from the debugger or from webRequest. Each hop of a redirect is an exchange of its own.
 
-import { captureOf } from "./logs.js";
+import { BODY_BYTES, bytesOf } from "../../shared/network.js";
+import { events } from "../core/events.js";
+import { captureOf, isRecording } from "./logs.js";
 
-export const BODY_BYTES = 256 * 1024;
+/** @import { Exchange, RequestStart } from "../../shared/network.js" */
+/** @import { InterceptedRequest } from "../../platform/interface.js" */
+/** @import { Fulfilment } from "../../shared/protocol.js" */
+/** @import { Tab } from "../tabs/tabs.js" */
+
 // For all the bodies of one tab.
 const KEPT_CHARS = 8 * 1024 * 1024;
 const URL_CHARS = 4000;
 
-/**
- * @typedef {import("../tabs.js").Tab} Tab
- * @typedef {[string, string][]} Headers
- * @typedef {{text?: string, cut?: boolean, missing?: string}} Body `missing` says why there is no text.
- * @typedef {object} Exchange
- * @property {number} id
- * @property {string} method
- * @property {string} url
- * @property {string} type
- * @property {string} [page] The URL of the frame that asked.
- * @property {number} startedAt
- * @property {number} [ms] Set once it is over.
- * @property {number} [status]
- * @property {string} [error]
- * @property {string} [redirect]
- * @property {number} [bytes]
- * @property {boolean} [cached]
- * @property {Headers} requestHeaders
- * @property {Headers} responseHeaders
- * @property {Body} [requestBody]
- * @property {Body} [responseBody]
- * @property {() => Promise<void>} [fetchBodies] For bodies that the browser holds until they are asked for.
- */
-
-/**
- * @param {Tab} tab @param {Pick<Exchange, "method" | "url" | "type" | "page" | "startedAt">} request
- * @returns {Exchange}
- */
+/** @param {Tab} tab @param {RequestStart} request @returns {Exchange} */
 export function recordRequest(tab, request) {
   const capture = captureOf(tab);
   const url = request.url.slice(0, URL_CHARS);
-  const exchange = { ...request, url, id: ++capture.lastRequestId, requestHeaders: [], responseHeaders: [] };
+  /** @type {Exchange} */
+  const exchange = {
+    ...request,
+    url,
+    id: ++capture.lastRequestId,
+    wallTime: Date.now(),
+    requestHeaders: [],
+    responseHeaders: [],
+  };
+  if (!isRecording(tab)) return exchange;
   capture.network.add(exchange);
+  exchange.onProgress = () => events.emit("requestProgress", tab, exchange);
+  exchange.onProgress();
   return exchange;
 }
 
-/** @param {Headers} headers @param {string} name In lower case. */
-export function headerOf(headers, name) {
-  return headers.find((header) => header[0].toLowerCase() === name)?.[1];
+/** @param {Tab} tab @param {string | undefined} browserId */
+export function loggedExchange(tab, browserId) {
+  return browserId ? captureOf(tab).network.entries.findLast((one) => one.browserId === browserId) : undefined;
 }
 
-/** By its declared type. @param {Headers} headers */
-export function isBinary(headers) {
-  const type = headerOf(headers, "content-type");
-  return type !== undefined && !/^text\/|json|[/+]xml|script|form-|graphql|yaml/i.test(type);
+/** For a response that the browser knows nothing of. @param {Tab} tab @param {InterceptedRequest} request @param {Fulfilment} fulfilment */
+export function recordFulfilment(tab, request, { status, headers, body }) {
+  const exchange = loggedExchange(tab, request.browserId);
+  if (!exchange) return;
+  const bytes = bytesOf(body);
+  const sides = { requestHeaders: request.headers, responseHeaders: headers };
+  Object.assign(exchange, { isFulfilled: true, status, bytes: bytes.length, ...sides });
+  keepBody(tab, exchange, "responseBody", new TextDecoder().decode(bytes));
 }
 
 /** @type {WeakMap<Tab, number>} At least as much as its bodies hold. */

@@ -1,6 +1,8 @@
 // Keeps credentials out of what is captured: by the name that they go under, and by what was entered in secret fields.
+// Entered values go first, as one that holds a separator would otherwise be masked only up to it. The bridge masks their
+// other spellings.
 
-const MASK = "[redacted]";
+export const MASK = "[redacted]";
 const NAME =
   "(?:[\\w.%[\\]-]{0,40}(?:pass[-_]?(?:word|wd|code|phrase)|secret|api[-_]?key|authorization|" +
   "(?:access|refresh|id|auth|session|api|user|bearer|login|reset|[cx]srf)[-_]?token|jwt|private[-_]?key|" +
@@ -41,19 +43,7 @@ export function redactor(secrets) {
   return (text) => BY_NAME.reduce((rest, [pattern, mask]) => rest.replace(pattern, mask), text.replace(entered, MASK));
 }
 
-/**
- * A form that is sent by GET puts its password into the address. Tokens stay, as a link is of no use without them.
- * @param {string} text Holds addresses. @param {Iterable<string>} secrets
- */
-export function redactAddresses(text, secrets) {
-  if (!text.includes("?")) return text;
-  const entered = [...secrets].filter((value) => value.length >= 3).flatMap(spellings);
-  return text.replace(/([?&][^?&=\s]*=)([^&#\s"]+)/g, (pair, name, value) =>
-    /passw(or)?d=(?!(true|false|0|1)$)/i.test(pair) || entered.includes(value) ? name + MASK : pair,
-  );
-}
-
-/** @param {[string, string][]} headers @param {(text: string) => string} redact */
+/** @param {[string, string][]} headers @param {(text: string) => string} redact @returns {[string, string][]} */
 export function redactHeaders(headers, redact) {
   return headers.map(([name, value]) => [
     name,

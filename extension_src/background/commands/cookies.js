@@ -2,11 +2,14 @@
 
 import { api } from "../../platform/api.js";
 import { platform } from "../../platform/index.js";
-import { Failure, messageOf, quote } from "../failure.js";
-import { checkFrame } from "../rules.js";
-import { ABOUT_THE_TAB } from "../traits.js";
+import { Failure, messageOf, quote } from "../../shared/failure.js";
+import { checkFrame, checkNotReadOnly } from "../policy/rules.js";
+import { limitsOf } from "../policy/sessions.js";
 
-/** @type {Record<string, string>} */
+/** @import { CookieFields, SameSite } from "../../shared/protocol.js" */
+/** @import { Call, Command } from "../core/call.js" */
+
+/** @type {Record<string, SameSite>} */
 const SAME_SITE = { no_restriction: "None", lax: "Lax", strict: "Strict" };
 
 /**
@@ -19,14 +22,16 @@ function webUrl(address) {
   return /^https?:/i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
 }
 
-/** @param {import("../call.js").Call} call @param {string | undefined} address @returns {Promise<Site>} */
-async function siteOf({ tab }, address) {
+/** @param {Call} call @param {string | undefined} address @returns {Promise<Site>} */
+async function siteOf(call, address) {
+  const { tab } = call;
   const url = webUrl(address ?? tab?.url ?? "");
   if (!url) {
     const cause = address === undefined ? "the tab shows no web site" : `${quote(address.slice(0, 200))} is not a site`;
     throw new Failure("invalid_argument", `${cause}. Pass a \`url\` like https://example.com/.`);
   }
-  checkFrame(url.href);
+  checkFrame(url.href, call.session);
+  checkNotReadOnly(url.href, call);
   const storeId = tab && (await platform.cookieStoreOf(tab.id));
   if (tab && !storeId) throw new Failure("unsupported", "this tab's cookies are closed to the extension. Use another.");
   return { url, top: webUrl(tab?.url ?? "") ?? url, storeId };
@@ -37,7 +42,7 @@ const isWithin = (host, domain) => `.${host}`.endsWith(`.${domain.replace(/^\./,
 
 /**
  * Those that the browser would send to the host, on any path.
- * @param {Site} site @param {{name?: string, path?: string, domain?: string, partitioned?: boolean}} wanted
+ * @param {Site} site @param {CookieFields} wanted
  * @returns {Promise<Cookie[]>}
  */
 async function cookiesOf({ url, top, storeId }, { name, path, domain, partitioned }) {
@@ -61,13 +66,13 @@ function rowOf({ name, value, domain, path, expirationDate, httpOnly, secure, sa
   return { name, value, domain, path, expires, httpOnly, secure, sameSite: SAME_SITE[sameSite], ...partition };
 }
 
-/** `cookies.remove` goes by URL and name, and may take a namesake on another path. @param {Site} site @param {Cookie} cookie */
+/** `cookies.remove` goes by URL and name, and may remove one of the same name on another path. @param {Site} site @param {Cookie} cookie */
 function expire({ url }, { hostOnly, session, domain, ...cookie }) {
   const address = `${cookie.secure ? "https:" : url.protocol}//${url.host}/`;
   return api.cookies.set({ ...cookie, url: address, domain: hostOnly ? undefined : domain, expirationDate: 1 });
 }
 
-/** @param {Site} site @param {any} wanted */
+/** @param {Site} site @param {CookieFields} wanted */
 async function remove(site, wanted) {
   const found = await cookiesOf(site, wanted);
   await Promise.allSettled(found.map((cookie) => expire(site, cookie)));
@@ -76,7 +81,7 @@ async function remove(site, wanted) {
   throw new Failure("value_rejected", `these cookies are still there: ${left.map(quote)}. The page may set them anew.`);
 }
 
-/** @param {Site} site @param {any} fields */
+/** @param {Site} site @param {CookieFields} fields */
 async function set(
   site,
   { name, value, domain, path = "/", expires, httpOnly, sameSite, partitioned = false, ...more },
@@ -85,7 +90,9 @@ async function set(
   const details = {
     ...{ url: site.url.href, storeId: site.storeId, name, value, domain, path, httpOnly, secure },
     expirationDate: expires,
-    sameSite: /** @type {any} */ (Object.keys(SAME_SITE).find((key) => SAME_SITE[key] === sameSite)),
+    sameSite: /** @type {chrome.cookies.SameSiteStatus} */ (
+      Object.keys(SAME_SITE).find((key) => SAME_SITE[key] === sameSite)
+    ),
     partitionKey: partitioned ? { topLevelSite: `${site.top.protocol}//${site.top.hostname}` } : undefined,
   };
   const refusal = await api.cookies.set(details).then(() => "", messageOf);
@@ -98,15 +105,14 @@ async function set(
   );
 }
 
-/** @type {import("../call.js").Commands} */
-export const commands = {
-  /** Without a tab it uses the profile's ordinary store. */
-  async cookiesOfTab({ action, url, ...fields }, call) {
-    const site = await siteOf(call, url);
-    if (action === "get") return (await cookiesOf(site, fields)).map(rowOf);
-    return action === "set" ? set(site, fields) : remove(site, fields);
-  },
-};
-
-/** @type {Record<string, import("../traits.js").Traits>} */
-export const traits = { cookiesOfTab: ABOUT_THE_TAB };
+/** Without a tab it uses the profile's ordinary store. @type {Command<"cookiesOfTab">} */
+export async function cookiesOfTab({ action, url, ...fields }, call) {
+  const site = await siteOf(call, url);
+  if (action === "set" && fields.domain && limitsOf(call.session).length) {
+    // A cookie for a parent domain goes to every site under it.
+    const { protocol, port } = site.url;
+    await siteOf(call, `${protocol}//${fields.domain.replace(/^\./, "")}:${port}/`);
+  }
+  if (action === "get") return (await cookiesOf(site, fields)).map(rowOf);
+  return action === "set" ? set(site, fields) : remove(site, fields);
+}

@@ -1,37 +1,51 @@
-import { inputCommand, isInterruption } from "../action.js";
-import { chooseOptions, fillControl, setChecked } from "../controls.js";
-import { Failure } from "../failure.js";
-import { callFrame } from "../frames.js";
-import { plainKey, sendKeys } from "../keys.js";
-import { clickAt } from "../pointer.js";
-import { callTarget } from "../targets.js";
+import { Failure } from "../../shared/failure.js";
+import { isInterruption, performInput } from "../actions/action.js";
+import { checkControl, chooseOptions } from "../actions/choices.js";
+import { fillControl } from "../actions/controls.js";
+import { setExpanded } from "../actions/expanding.js";
+import { plainKey, sendKeys } from "../actions/keys.js";
+import { clickAt } from "../actions/pointer.js";
+import { enterSecret } from "../actions/secret-entry.js";
+import { callFrame } from "../frames/frames.js";
+import { callTarget } from "../frames/targets.js";
+
+/** @import { ControlNote, FillFormArgs, SecondaryActionArgs } from "../../shared/protocol.js" */
+/** @import { Mode } from "../actions/action.js" */
+/** @import { Command, TabCall } from "../core/call.js" */
 
 // Once a field has failed the form will not be sent, so the others are not waited for at length.
 const AFTER_FAILURE_MS = 500;
 
-/** @typedef {import("../call.js").TabCall} TabCall @typedef {"trusted" | "dom"} Mode */
-/** @typedef {{ref: number, frameId: number, line?: string}} Filled */
+/** @typedef {{ref: number, frameId: number, note?: ControlNote}} Filled */
 
 /**
  * @param {TabCall} call
- * @param {{fields: {target: object, value: any}[], submit: boolean}} args
+ * @param {FillFormArgs} args
  * @param {Mode} mode
  */
-async function fillForm(call, { fields, submit }, mode) {
-  const patience = call.patience - Date.now();
+async function fillFields(call, { fields, submit }, mode) {
+  const targetWaitMs = call.targetDeadline - Date.now();
   /** @type {(Filled | Failure)[]} */
   let outcomes = [];
   let failed = false;
-  for (const [index, { target, value }] of fields.entries()) {
-    call.patience = Math.min(call.deadline, Date.now() + (failed ? AFTER_FAILURE_MS : patience));
+  for (const [index, { target, value, secret }] of fields.entries()) {
+    call.targetDeadline = Math.min(call.deadline, Date.now() + (failed ? AFTER_FAILURE_MS : targetWaitMs));
+    call.action?.nextStep();
     try {
       if (index && call.action?.navigation())
         throw new Failure("stale_ref", "the page is navigating. Fill the rest after that.");
-      outcomes.push(await fillControl(call, target, value, mode));
+      const leave = { next: fields[index + 1]?.target, submits: submit };
+      const filling = secret
+        ? enterSecret(call, target, secret, { leave })
+        : fillControl(call, target, value, mode, { watch: true, leave });
+      outcomes.push(await filling);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       // A dialog or a navigation is the last field's effect, unless it keeps the form from being sent.
-      if (isInterruption(error) && !failed && !submit && index === fields.length - 1) throw error;
+      if (isInterruption(error) && call.action?.arrived && !failed && !submit && index === fields.length - 1) {
+        noteFields(call, outcomes);
+        throw error;
+      }
       failed = true;
       outcomes.push(error);
     }
@@ -41,25 +55,28 @@ async function fillForm(call, { fields, submit }, mode) {
     const undone = await undoneFields(call, filled, submit && !failed);
     outcomes = outcomes.map((outcome) => (outcome instanceof Failure ? outcome : (undone.get(outcome.ref) ?? outcome)));
   }
-  const lines = outcomes.map((outcome, index) => `field ${index + 1}: ${describeOutcome(outcome)}`);
+  noteFields(call, outcomes);
   const failures = outcomes.filter((outcome) => outcome instanceof Failure);
   if (failures.length) {
     const summary = `${failures.length} of ${fields.length} fields failed${submit ? ", so the form was not submitted" : ""}`;
     // `perform` takes a dialog for the effect of an action that has arrived, but this one is incomplete.
     call.action?.nextStep();
-    throw new Failure(failures[0].code, [`${summary}. Mend those.`, ...lines].join("\n"));
+    const lines = outcomes.flatMap((one, index) =>
+      one instanceof Failure ? `field ${index + 1}: ${one.code}: ${one.message}` : [],
+    );
+    throw new Failure(failures[0].code, [`${summary}. Mend those.`, ...lines].join("\n"), failures[0].detail);
   }
-  // A note, as an outcome would be lost with the page that submitting replaces.
-  call.tab.note(lines.join("\n"));
   if (!submit) return;
   call.action?.nextStep();
   await submitForm(call, filled, mode);
 }
 
-/** @param {Filled | Failure} outcome */
-function describeOutcome(outcome) {
-  if (outcome instanceof Failure) return `${outcome.code}: ${outcome.message}`;
-  return outcome.line ? `set; ${outcome.line}` : "set";
+/** A note, as an outcome would be lost with the page that submitting replaces. @param {TabCall} call @param {(Filled | Failure)[]} outcomes */
+function noteFields(call, outcomes) {
+  const fields = outcomes.flatMap((one, index) =>
+    one instanceof Failure ? [] : { number: index + 1, note: one.note },
+  );
+  if (fields.length) call.tab.note({ code: "fieldsSet", fields });
 }
 
 /** The refs by frame, the form's frame first: card fields sit in frames of their own, inside the page's form. @param {Filled[]} filled */
@@ -85,7 +102,7 @@ function refsByFrame(filled) {
 async function undoneFields(call, filled, submit) {
   const undone = new Map();
   for (const [index, { frameId, refs }] of refsByFrame(filled).entries()) {
-    if (call.action?.navigation() || !call.tab.links.has(frameId)) continue;
+    if (call.action?.navigation() || !call.tab.ports.has(frameId)) continue;
     try {
       for (const { ref, message } of await callFrame(call, frameId, "reviewFields", { refs, leave: submit && !index }))
         undone.set(ref, new Failure("value_rejected", message));
@@ -119,34 +136,43 @@ async function submitForm(call, filled, mode) {
 
 /**
  * @param {TabCall} call
- * @param {{target: object, action: string}} args
+ * @param {SecondaryActionArgs} args
  * @param {Mode} mode
  */
-async function secondaryAction(call, { target, action }, mode) {
-  const state = action === "Expand" || action === "Collapse" ? "expanded" : "number";
-  const { ref, frameId, role, value } = await callTarget(call, target, "readState", { state });
-  if (value === (action === "Expand")) return;
-  const arrows = {
-    Expand: ["ArrowRight", 39],
-    Collapse: ["ArrowLeft", 37],
-    Increment: ["ArrowUp", 38],
-    Decrement: ["ArrowDown", 40],
-  };
-  const [key, keyCode] = /** @type {[string, number]} */ (arrows[/** @type {keyof typeof arrows} */ (action)]);
-  // A click on an open tree item would land on one of its children.
-  if (state === "number" || role === "treeitem")
-    await sendKeys(call, { ref, frameId }, [plainKey(key, keyCode)], { mode });
-  else await clickAt(call, { ref, frameId }, { mode });
+async function stepControl(call, { target, action }, mode) {
+  if (action === "Expand" || action === "Collapse")
+    return void (await setExpanded(call, target, action === "Expand", mode));
+  const state = "number";
+  const { ref, frameId, value } = await callTarget(call, target, "readState", { state });
+  const arrow = action === "Increment" ? plainKey("ArrowUp", 38) : plainKey("ArrowDown", 40);
+  await sendKeys(call, { ref, frameId }, [arrow], { mode });
   await callFrame(call, frameId, "confirmStateChange", { ref, state, from: value });
 }
 
-/** @type {import("../call.js").Commands} */
-export const commands = {
-  fill: inputCommand(
-    async (call, { target, value }, mode) => (await fillControl(call, target, value, mode, true)).line,
-  ),
-  fillForm: inputCommand(fillForm),
-  select: inputCommand((call, { target, choice }, mode) => chooseOptions(call, target, choice, mode)),
-  setChecked: inputCommand((call, { target, checked }, mode) => setChecked(call, target, checked, mode)),
-  secondaryAction: inputCommand(secondaryAction),
-};
+/** @type {Command<"fill">} */
+export async function fill(args, call) {
+  return performInput(call, args, async (mode) => {
+    if (args.secret) return void (await enterSecret(call, args.target, args.secret));
+    return (await fillControl(call, args.target, args.value, mode, { watch: true, last: true })).note;
+  });
+}
+
+/** @type {Command<"fillForm">} */
+export async function fillForm(args, call) {
+  return performInput(call, args, (mode) => fillFields(call, args, mode));
+}
+
+/** @type {Command<"select">} */
+export async function select(args, call) {
+  return performInput(call, args, (mode) => chooseOptions(call, args.target, args.choice, { mode }));
+}
+
+/** @type {Command<"setChecked">} */
+export async function setChecked(args, call) {
+  return performInput(call, args, (mode) => checkControl(call, args.target, args.checked, mode));
+}
+
+/** @type {Command<"secondaryAction">} */
+export async function secondaryAction(args, call) {
+  return performInput(call, args, (mode) => stepControl(call, args, mode));
+}

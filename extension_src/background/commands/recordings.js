@@ -1,119 +1,113 @@
 import { platform } from "../../platform/index.js";
-import { captureOf, isOpenToAgents } from "../capture/logs.js";
+import { Failure, ignore } from "../../shared/failure.js";
+import { within } from "../../shared/time.js";
+import { concealInAllFrames } from "../capture/concealment.js";
 import { redactor } from "../capture/redaction.js";
-import { on } from "../events.js";
-import { Failure, ignore } from "../failure.js";
-import { callFrame } from "../frames.js";
-import { checkPixels } from "../rules.js";
-import { saveTabs } from "../tabs.js";
-import { ABOUT_THE_TAB } from "../traits.js";
+import { knownSecrets } from "../capture/secrets.js";
+import { events } from "../core/events.js";
+import { callFrame } from "../frames/frames.js";
+import { holdsSecret } from "../policy/exclusion.js";
+import { checkAllFrames, isOpenToAgents } from "../policy/rules.js";
+import { saveTabs } from "../tabs/tabs.js";
 
-const PIECE_BYTES = 1024 * 1024;
-const TRACE_CATEGORIES = [
-  ...["devtools.timeline", "loading", "blink.user_timing", "blink.console", "latencyInfo", "v8", "v8.execute"],
-  ...["devtools.timeline", "devtools.timeline.frame", "devtools.timeline.stack", "v8.cpu_profiler"].map(
-    (category) => `disabled-by-default-${category}`,
-  ),
-];
+/** @import { Command } from "../core/call.js" */
+/** @import { Tab } from "../tabs/tabs.js" */
 
-/** @typedef {import("../tabs.js").Tab} Tab */
-
-/** @type {WeakMap<Tab, string>} The stream of the trace that has just ended. */
-const finishedTraces = new WeakMap();
+// A page that is stuck names no nodes.
+const NODE_NAME_MS = 1000;
 
 /** Only a stream that was handed out can be read, and only by the tab's next calls. @param {Tab} tab @param {string} stream */
-function offer(tab, stream) {
-  tab.memo.streams = [...(tab.memo.streams ?? []), stream];
-  for (const handle of tab.memo.streams.splice(0, tab.memo.streams.length - 4)) close(tab, handle);
+function allowReading(tab, stream) {
+  tab.streams = [...(tab.streams ?? []), stream];
+  for (const handle of tab.streams.splice(0, tab.streams.length - 4)) platform.closeStream(tab, handle);
   return { stream };
-}
-
-/** @param {Tab} tab @param {string} handle */
-function close(tab, handle) {
-  platform.cdp(tab, "IO.close", { handle }).catch(ignore);
 }
 
 /** @param {Tab} tab */
 function forgetTrace(tab) {
-  tab.memo.trace = undefined;
+  tab.trace = undefined;
   saveTabs();
 }
 
-on("cdp:Tracing.tracingComplete", ({ stream, dataLossOccurred }, /** @type {Tab} */ tab) => {
-  if (dataLossOccurred) tab.note("the trace's buffer filled up, so its end is missing");
-  finishedTraces.set(tab, stream);
-  tab.changed();
-});
-
-on("committed", (/** @type {Tab} */ tab, _frameId, /** @type {string} */ url) => {
-  if (!tab.memo.trace || isOpenToAgents(url)) return;
-  tab.memo.trace.sawBlockedSite = true;
+events.on("committed", (tab, _frameId, url) => {
+  if (!tab.trace || isOpenToAgents(url, tab.owner)) return;
+  tab.trace.sawBlockedSite = true;
   saveTabs();
 });
 
-on("detached", (/** @type {Tab} */ tab) => {
-  tab.memo.streams = undefined;
-  if (!tab.memo.trace) return;
-  tab.note("the trace was lost, as the debugger came off");
+/** The debugger takes them with it. @param {Tab} tab */
+export function forgetRecordings(tab) {
+  tab.streams = undefined;
+  if (!tab.trace) return;
+  tab.note({ code: "traceLost" });
   forgetTrace(tab);
-});
+}
 
-/** @type {import("../call.js").Commands} */
-export const commands = {
-  async vitals(_args, call) {
-    const { slowest, ...vitals } = await callFrame(call, 0, "vitals", {}, { refs: false });
-    const redact = redactor(captureOf(call.tab).secrets.values());
-    const shown = /** @type {{url: string}[]} */ (slowest).filter(({ url }) => isOpenToAgents(url));
-    return { ...vitals, slowest: shown.map((resource) => ({ ...resource, url: redact(resource.url) })) };
-  },
+/** @type {Command<"vitals">} */
+export async function vitals(_args, call) {
+  const { slowest, ...vitals } = await callFrame(call, 0, "vitals", {}, { refs: false });
+  const redact = redactor(Object.values(knownSecrets()));
+  const shown = slowest.filter(({ url }) => isOpenToAgents(url, call.session));
+  return { ...vitals, slowest: shown.map((resource) => ({ ...resource, url: redact(resource.url) })) };
+}
 
-  async printToPdf({ landscape }, call) {
-    call.checkNoDialog();
-    await checkPixels(call.tab);
-    await platform.requireDebugger(call, "Take a `screenshot` instead.");
-    const options = { landscape, printBackground: true, preferCSSPageSize: true, transferMode: "ReturnAsStream" };
-    return offer(call.tab, (await call.race(platform.cdp(call.tab, "Page.printToPDF", options))).stream);
-  },
+/** @type {Command<"printToPdf">} */
+export async function printToPdf({ landscape }, call) {
+  call.checkNoDialog();
+  await checkAllFrames(call.tab, call.session);
+  await platform.requireDebugger(call, "Take a `screenshot` instead.");
+  await concealInAllFrames(call);
+  return allowReading(call.tab, await platform.printToPdf(call, landscape));
+}
 
-  async startTrace({ saveTo }, call) {
-    const { tab } = call;
-    if (tab.memo.trace) throw new Failure("busy", "this tab is being traced already. Use action stop first.");
-    await checkPixels(tab);
-    await platform.requireDebugger(call, "Use action vitals.");
-    const traceConfig = { includedCategories: TRACE_CATEGORIES, excludedCategories: ["*"] };
-    await call.race(platform.cdp(tab, "Tracing.start", { traceConfig, transferMode: "ReturnAsStream" }));
-    tab.memo.trace = { saveTo };
-    await saveTabs();
-  },
+/** @type {Command<"startTrace">} */
+export async function startTrace({ saveTo }, call) {
+  const { tab } = call;
+  if (tab.trace) throw new Failure("busy", "this tab is being traced already. Use action stop first.");
+  if (holdsSecret(tab.id))
+    throw new Failure("restricted_page", "a trace would record the named secret in this page. Load a page first.");
+  await checkAllFrames(tab, call.session);
+  await platform.requireDebugger(call, "Use action vitals.");
+  await platform.startTracing(call);
+  tab.trace = { saveTo };
+  await saveTabs();
+}
 
-  async stopTraceOfTab(_args, call) {
-    const { tab } = call;
-    const { trace } = tab.memo;
-    if (!trace) throw new Failure("invalid_argument", "this tab is not being traced. Use action start first.");
-    // A stop that timed out has ended the trace already.
-    if (!finishedTraces.has(tab)) platform.cdp(tab, "Tracing.end").catch(ignore);
-    await call.until(() => finishedTraces.has(tab));
-    const stream = /** @type {string} */ (finishedTraces.get(tab));
-    finishedTraces.delete(tab);
-    forgetTrace(tab);
-    if (!trace.sawBlockedSite) return { ...offer(tab, stream), saveTo: trace.saveTo };
-    close(tab, stream);
-    throw new Failure("site_blocked", "the trace was discarded, as the tab loaded a blocked site. Record another.");
-  },
+/** @type {Command<"stopTraceOfTab">} */
+export async function stopTraceOfTab(_args, call) {
+  const { tab } = call;
+  const { trace } = tab;
+  if (!trace) throw new Failure("invalid_argument", "this tab is not being traced. Use action start first.");
+  const { stream, mainFrame } = await platform.stopTracing(call);
+  forgetTrace(tab);
+  if (!trace.sawBlockedSite) return { ...allowReading(tab, stream), saveTo: trace.saveTo, mainFrame };
+  platform.closeStream(tab, stream);
+  throw new Failure("site_blocked", "the trace was discarded, as the tab loaded a blocked site. Record another.");
+}
 
-  async readStreamOfTab({ stream: handle }, call) {
-    const { tab } = call;
-    if (!tab.memo.streams?.includes(handle)) {
-      throw new Failure("not_found", "this tab has no such stream, or no longer. Make the PDF or the trace again.");
-    }
-    const { data, base64Encoded, eof } = await call.race(platform.cdp(tab, "IO.read", { handle, size: PIECE_BYTES }));
-    if (eof) {
-      tab.memo.streams = tab.memo.streams.filter((/** @type {string} */ other) => other !== handle);
-      close(tab, handle);
-    }
-    return { data, isText: !base64Encoded, eof };
-  },
-};
+/** @type {Command<"redactTraced">} */
+export async function redactTraced({ texts }, call) {
+  const { tab, session } = call;
+  const redact = redactor(Object.values(knownSecrets()));
+  const shown = texts.map(async ({ kind, text }) => {
+    if (kind !== "node") return kind === "url" && !isOpenToAgents(text, session) ? null : redact(text);
+    if (!isOpenToAgents(tab.url, session)) return null;
+    const name = await within(NODE_NAME_MS, platform.tracedNodeName(tab, Number(text))).catch(ignore);
+    return name ? redact(name) : null;
+  });
+  return Promise.all(shown);
+}
 
-/** @type {Record<string, import("../traits.js").Traits>} */
-export const traits = { stopTraceOfTab: ABOUT_THE_TAB, readStreamOfTab: ABOUT_THE_TAB };
+/** @type {Command<"readStreamOfTab">} */
+export async function readStreamOfTab({ stream: handle }, call) {
+  const { tab } = call;
+  if (!tab.streams?.includes(handle)) {
+    throw new Failure("not_found", "this tab has no such stream, or no longer. Make the PDF or the trace again.");
+  }
+  const piece = await platform.readStream(call, handle);
+  if (piece.eof) {
+    tab.streams = tab.streams?.filter((other) => other !== handle);
+    platform.closeStream(tab, handle);
+  }
+  return piece;
+}

@@ -1,104 +1,67 @@
 // This frame's part in an action: watching what it changes, and noticing what it sets off.
 
+import { currentAction, endAction, noteLeaving, startAction } from "../core/action.js";
+import { emit } from "../core/port.js";
+import { nextMutation, nextTask } from "../core/waiting.js";
+import { watchBusyIndicators } from "../dom/busy.js";
+import { allowOnePopup } from "../input/popups.js";
+import { watchChanges } from "../tree/changes.js";
+import { listenToLinks } from "./links.js";
+import { keepUnsavedWork } from "./unsaved-work.js";
+
+/** @import { PageCall } from "../core/call.js" */
+/** @import { ChangeWatch } from "../tree/changes.js" */
+/** @import { SettleArgs, Settled } from "../../shared/protocol.js" */
+
 const LINGER_MS = 30;
 
-/**
- * @typedef {object} PageAction
- * @property {number} id
- * @property {boolean} onScreen Its tab is the selected one of its window.
- * @property {ReturnType<typeof watchChanges> | undefined} watch
- * @property {Set<string>} expected Kinds of notice that the background should wait for.
- * @property {string[]} notes
- * @property {AbortController} listening
- * @property {string} lastChanges
- * @property {boolean} [leaving] The page has set off for another, which the background learns only later.
- */
-
-/** @type {PageAction | undefined} */
-let pageAction;
-
-/** Call just before acting, once the target is in view; `actionable` does. Later calls change nothing. @param {PageCall} call */
-function beginAction(call) {
-  if (!call.action || pageAction?.id === call.action.id) return;
-  endAction();
-  const listening = new AbortController();
-  const watch = call.action.quiet ? undefined : watchChanges();
-  const { id, onScreen } = call.action;
-  pageAction = { id, onScreen, watch, expected: new Set(), notes: [], listening, lastChanges: "null" };
-  const options = { capture: true, signal: listening.signal };
-  for (const type of ["click", "auxclick"]) addEventListener(type, (event) => afterPage(event, followLink), options);
-  addEventListener("submit", (event) => afterPage(event, followSubmission), options);
-  /** @type {any} */ (window).navigation?.addEventListener("navigate", noteLeaving, options);
-  emit("began", id);
-}
-
-/** @param {{destination: {sameDocument: boolean}}} event */
-function noteLeaving({ destination }) {
-  if (pageAction && !destination.sameDocument) pageAction.leaving = true;
-}
+/** @type {{watch: ChangeWatch | undefined, lastChanges: string, isBusy?: () => boolean} | undefined} What the current action has changed. */
+let observed;
 
 /**
- * Tells the background that input is reaching the target. Call it just before dispatching DOM events, or on
- * seeing a trusted one: a dialog or a navigation that cuts the operation short is then its effect, not a failure.
+ * Call just before acting, once the target is in view; `waitForActionable` does. Later calls change nothing.
  * @param {PageCall} call
  */
-function noteArrival(call) {
-  emit("arrived", call.action?.id);
+export function beginAction(call) {
+  if (!call.action || currentAction()?.id === call.action.id) return;
+  endAction();
+  const watch = call.action.quiet ? undefined : watchChanges();
+  const signal = startAction(call.action);
+  observed = { watch, lastChanges: "null", isBusy: watch && watchBusyIndicators(signal) };
+  signal.addEventListener("abort", () => {
+    watch?.stop();
+    observed = undefined;
+  });
+  const options = { capture: true, signal };
+  listenToLinks();
+  for (const type of ["pointerdown", "keydown", "beforeinput"])
+    addEventListener(type, (event) => event.isTrusted && allowOnePopup(), options);
+  window.navigation?.addEventListener(
+    "navigate",
+    (event) => event.destination.sameDocument || keepUnsavedWork(event) || noteLeaving(),
+    options,
+  );
+  emit("began", call.action.id);
 }
-
-/** A remark for the action's result. Quote any page text in it. @param {string} text */
-function noteForAction(text) {
-  pageAction?.notes.push(text);
-}
-
-/** @param {"navigation" | "tab" | "download"} kind */
-function expectFromAction(kind) {
-  pageAction?.expected.add(kind);
-}
-
-/** @param {number} [id] */
-function endAction(id) {
-  if (!pageAction || (id !== undefined && pageAction.id !== id)) return;
-  pageAction.watch?.stop();
-  pageAction.listening.abort();
-  pageAction = undefined;
-}
-
-onRelease(endAction);
 
 /**
- * Runs `then` once the page's listeners have all had the event, just before its default action.
- * @template {Event} E @param {E} event Being captured at the window. @param {(event: E) => void} then
+ * What the action has changed and set off so far.
+ * @param {SettleArgs} args @returns {Promise<Settled>}
  */
-function afterPage(event, then) {
-  const listening = new AbortController();
-  for (const node of event.composedPath()) {
-    const last = (/** @type {Event} */ seen) => {
-      if (seen !== event || !(event.cancelBubble || node === window)) return;
-      listening.abort();
-      if (!event.defaultPrevented) then(event);
-    };
-    EventTarget.prototype.addEventListener.call(node, event.type, last, { signal: listening.signal });
-  }
-  nextTask().then(() => listening.abort());
-}
-
-operations.settle = ({ linger }) => settleAction(linger);
-
-/** What the action has changed and set off so far. @param {boolean} linger */
-async function settleAction(linger) {
-  const action = pageAction;
+export async function settle({ waitForChange }) {
+  const [action, seen] = [currentAction(), observed];
   // Two turns: frameworks render in a task that the handler queued, and their effects in the next.
   await nextTask();
   await nextTask();
-  let changes = action?.watch?.changes() ?? null;
-  if (action && linger && JSON.stringify(changes) === action.lastChanges) {
+  // After trusted input to a tab that is not selected, Chrome holds the page's idle callbacks until a frame is asked for.
+  requestAnimationFrame(() => {});
+  if (!action || !seen) return { changes: null, expected: [], notes: [] };
+  if (action.failure) throw action.failure;
+  let changes = seen.watch?.changes() ?? null;
+  if (waitForChange && JSON.stringify(changes) === seen.lastChanges) {
     await nextMutation(LINGER_MS);
-    changes = action.watch?.changes() ?? null;
+    changes = seen.watch?.changes() ?? null;
   }
-  if (!action) return { changes, expected: [], notes: [] };
-  action.lastChanges = JSON.stringify(changes);
-  const expected = [...action.expected];
-  action.expected.clear();
-  return { changes, expected, notes: action.notes.splice(0) };
+  seen.lastChanges = JSON.stringify(changes);
+  return { changes, busy: seen.isBusy?.(), ...action.takeReports() };
 }

@@ -1,38 +1,62 @@
-// Answers the dialogs that the page hooks intercept. A hook cannot wait, so "ask" dismisses and reports.
+// Answers the dialogs that the page hooks intercept. A hook cannot wait for an agent, so "ask" dismisses and reports.
 
-/** @param {string} type @param {unknown} message */
-function decideDialog(type, message) {
-  const { policy, text } = config.nextDialog ?? config.dialogPolicy;
-  config.nextDialog = undefined;
+import { expectFromAction } from "../core/action.js";
+import { config, takeDialogAnswer } from "../core/config.js";
+import { emit } from "../core/port.js";
+import { onRelease } from "../core/release.js";
+
+/** @import { AskedDialog, DialogDecision } from "../../shared/hook-messages.js" */
+
+const TEXT_CHARS = 2000;
+
+/** Stops the page until a script's handler has answered. @param {string} url @param {AskedDialog} dialog @returns {DialogDecision | undefined} */
+function askHandler(url, dialog) {
+  try {
+    const request = new XMLHttpRequest();
+    request.open("GET", `${url}&dialog=${encodeURIComponent(JSON.stringify(dialog))}`, false);
+    request.send();
+    return request.responseURL.startsWith("data:") ? JSON.parse(request.responseText) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {AskedDialog} dialog @returns {DialogDecision} */
+function decideDialog(dialog) {
+  const { type } = dialog;
+  const { policy, text } = takeDialogAnswer();
   const dismissed = policy === "ask" && type !== "alert" ? "unheld" : "dismissed";
-  emit("dialog", {
-    type,
-    message: String(message).slice(0, 2000),
-    state: policy === "accept" ? "accepted" : dismissed,
-  });
+  emit("dialog", { ...dialog, state: policy === "accept" ? "accepted" : dismissed });
   return { accept: policy === "accept", text };
 }
 
-hookHandlers.dialog = ({ type, message }) => {
-  const isPersons = config.attended || (config.personIsIn && !document.hidden);
-  return !isPersons && ["alert", "confirm", "prompt"].includes(type) ? decideDialog(type, message) : undefined;
-};
-
-let unloadSilenced = false;
+/** Undefined leaves the dialog to the browser. @param {AskedDialog} dialog */
+export function answerDialog({ type, message, defaultText }) {
+  const isPersons = config.leavesDialogs || (config.personActive && !document.hidden);
+  if (isPersons || !["alert", "confirm", "prompt"].includes(type)) return undefined;
+  const dialog = {
+    type,
+    message: String(message).slice(0, TEXT_CHARS),
+    defaultText: String(defaultText).slice(0, TEXT_CHARS),
+  };
+  return (config.dialogUrl ? askHandler(config.dialogUrl, dialog) : undefined) ?? decideDialog(dialog);
+}
 
 /**
  * A native beforeunload prompt takes the selection and cannot be answered without the debugger,
  * so the page's handlers are kept from raising one, unless it is the person's work that would be lost.
  * @param {Event} event
  */
-function meetUnload(event) {
+function onBeforeUnload(event) {
   if (!event.isTrusted) return;
   expectFromAction("navigation");
   // Browsers prompt only on a page that has had real input.
   const wouldPrompt = config.hooks && navigator.userActivation.hasBeenActive;
-  if (unloadSilenced || (wouldPrompt && !config.personIsIn)) event.stopImmediatePropagation();
+  if (wouldPrompt && !config.personActive) event.stopImmediatePropagation();
 }
 
-operations.silenceUnload = () => {
-  unloadSilenced = true;
-};
+export function listenToUnload() {
+  addEventListener("beforeunload", onBeforeUnload, true);
+}
+
+onRelease(() => removeEventListener("beforeunload", onBeforeUnload, true));

@@ -1,21 +1,27 @@
 // Notices the person using the page, so that the dialogs, popups and downloads which follow are left to them.
 
-const PERSONS_EVENTS = ["pointerdown", "keydown"];
+import { currentAction } from "../core/action.js";
+import { config, notePersonIsIn } from "../core/config.js";
+import { emit } from "../core/port.js";
+import { onRelease } from "../core/release.js";
+import { MODIFIER_KEYS } from "../dom/events.js";
+
+const PERSON_EVENTS = ["pointerdown", "keydown"];
 
 /** Real input outside any action. @param {Event} event */
 function noticePerson(event) {
-  if (!event.isTrusted || pageAction || config.personIsIn) return;
-  // On their way to another tab or window.
+  if (!event.isTrusted || currentAction() || config.personActive) return;
+  // A modifier alone is usually part of a shortcut that leaves the tab.
   if (event instanceof KeyboardEvent && MODIFIER_KEYS.includes(event.key)) return;
   // The dialog that this very key raises cannot wait for the background.
-  config.personIsIn = true;
+  notePersonIsIn();
   emit("personActed");
 }
 
-function listenToPerson() {
-  for (const type of PERSONS_EVENTS) addEventListener(type, noticePerson, true);
+export function listenToPerson() {
+  for (const type of PERSON_EVENTS) addEventListener(type, noticePerson, true);
 }
 
 onRelease(() => {
-  for (const type of PERSONS_EVENTS) removeEventListener(type, noticePerson, true);
+  for (const type of PERSON_EVENTS) removeEventListener(type, noticePerson, true);
 });

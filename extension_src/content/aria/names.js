@@ -1,16 +1,28 @@
 // Accessible names. Step numbers are those of Accessible Name and Description Computation 1.2.
 
-const NAMED_BY_CONTENT = new Set(
+import { withReadCache } from "../core/read-cache.js";
+import { collapseSpace } from "../core/text.js";
+import { isBehindPopup } from "../dom/behind-popup.js";
+import { flatChildren } from "../dom/flat-tree.js";
+import { childWithTag, LABELABLE_TAGS, labelsOf, referencedBy, svgTitleOf } from "../dom/labels.js";
+import { isOurs } from "../dom/own-nodes.js";
+import { isElementNode, isTextNode, laidOutText, safeDom } from "../dom/safe-dom.js";
+import { isSecret, shownText } from "../dom/secrets.js";
+import { CHILDLESS_TAGS, renderedChildren, UNRENDERED_TAGS } from "../dom/visibility.js";
+import { withGeneratedText } from "./generated.js";
+import { RANGE_ROLES, roleOf } from "./roles.js";
+import { rangeValue } from "./states.js";
+
+export const NAMED_BY_CONTENT = new Set(
   `button cell checkbox columnheader comment gridcell heading link menuitem menuitemcheckbox menuitemradio option radio
    row rowheader switch tab tooltip treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`.split(/\s+/),
 );
-const RANGE_ROLES = new Set(["meter", "progressbar", "scrollbar", "slider", "spinbutton"]);
-const LABELABLE_TAGS = new Set(["button", "input", "meter", "output", "progress", "select", "textarea"]);
 const CAPTION_TAGS = new Map([
   ["fieldset", "legend"],
   ["figure", "figcaption"],
   ["table", "caption"],
 ]);
+const VALUE_ROLES = ["textbox", "searchbox", "combobox", "listbox"];
 const DEEPEST_NAME = 200;
 
 /**
@@ -19,62 +31,24 @@ const DEEPEST_NAME = 200;
  * @property {boolean} referenced inside an aria-labelledby traversal
  * @property {boolean} withHidden the traversal started at a hidden element, so hidden ones count
  * @property {number} depth
+ * @property {boolean} [withoutValues] what fields hold is left out
  */
 
-/** @param {Element} element @param {string} attribute a list of ids @returns {Element[]} */
-function referencedBy(element, attribute) {
-  const ids = safeDom.attribute(element, attribute)?.trim();
-  if (!ids || !safeDom.connected(element)) return [];
-  const root = safeDom.root(element);
-  return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
-}
-
-// `element.labels` searches the whole document for each element: 9 s on a table of 10,000 rows.
-const labelsByTarget = oncePerReading((/** @type {Document | ShadowRoot} */ root) => {
-  /** @type {Map<string, HTMLLabelElement[]>} */
-  const labels = new Map();
-  for (const label of root.querySelectorAll("label")) {
-    const id = label.htmlFor;
-    if (id) labels.set(id, [...(labels.get(id) ?? []), label]);
-  }
-  return labels;
-});
-
-/** @param {Element} control @returns {HTMLLabelElement[]} in document order */
-function labelsOf(control) {
-  const id = safeDom.attribute(control, "id");
-  const around = /** @type {HTMLLabelElement | null} */ (safeDom.closest(control, "label:not([for])"));
-  if (!id && !around) return [];
-  const labels = [...((id && labelsByTarget(safeDom.root(control)).get(id)) || []), ...(around ? [around] : [])];
-  return labels
-    .filter((label) => label.control === control)
-    .sort((a, b) => (safeDom.position(a, b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
-}
-
-/** @param {Element} element @param {string} tag */
-function childWithTag(element, tag) {
-  return childNodesOf(element)
-    .filter(isElementNode)
-    .find((child) => safeDom.tag(child) === tag);
-}
-
 /** @param {Element} element */
-function svgTitleOf(element) {
-  return childWithTag(element, "title")?.textContent?.trim() || safeDom.attribute(element, "xlink:title") || "";
-}
-
-/** @param {Element} element */
-function isHiddenFromNames(element) {
+export function isHiddenFromNames(element) {
   const { display, visibility } = getComputedStyle(element);
   if (visibility !== "visible" || (display !== "contents" && !safeDom.rendered(element))) return true;
-  return safeDom.closest(element, '[aria-hidden="true"]') !== null;
+  const hider = safeDom.closest(element, '[aria-hidden="true"]');
+  // A name stays the same while a popup is open.
+  return hider !== null && !isBehindPopup(hider);
 }
 
 /** 2C: a control inside another's label stands for its value.
  * @param {Element} element @param {string} role @param {Naming} naming @returns {string | undefined} */
 function embeddedValue(element, role, naming) {
+  if (naming.withoutValues && (RANGE_ROLES.has(role) || VALUE_ROLES.includes(role))) return "";
   if (RANGE_ROLES.has(role)) return isSecret(element) ? "" : rangeValue(element);
-  if (role !== "textbox" && role !== "searchbox" && role !== "combobox" && role !== "listbox") return undefined;
+  if (!VALUE_ROLES.includes(role)) return undefined;
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(" ");
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     return isSecret(element) ? "" : element.value;
@@ -113,7 +87,7 @@ function transformedText(text, transform) {
 }
 
 /** 2F: name from content. @param {Element} element @param {Naming} naming @returns {string} */
-function contentText(element, naming, style = getComputedStyle(element), tag = safeDom.tag(element)) {
+export function contentText(element, naming, style = getComputedStyle(element), tag = safeDom.tag(element)) {
   if (CHILDLESS_TAGS.has(tag)) return "";
   if (naming.depth > DEEPEST_NAME) return laidOutText(element);
   const shown = naming.withHidden || style.visibility === "visible";
@@ -135,7 +109,8 @@ function labelledByText(element, naming) {
   const textOf = (/** @type {Element} */ label) => {
     const inner = { ...naming, visited: new Set(), referenced: true, withHidden: isHiddenFromNames(label) };
     naming.visited.add(label);
-    if (label === element) return ownName(element, roleOf(element), inner, true);
+    if (label === element)
+      return ownName(element, roleOf(element), inner, !naming.withoutValues || !VALUE_ROLES.includes(roleOf(element)));
     inner.visited.add(element);
     return textAlternative(label, inner);
   };
@@ -175,7 +150,13 @@ function textAlternative(element, naming) {
 
 /** The name of an element that is known to be shown, or with `withHidden` known not to be.
  * @param {Element} element @param {string} role */
-function computeName(element, role, withHidden = false, style = getComputedStyle(element), tag = safeDom.tag(element)) {
+export function computeName(
+  element,
+  role,
+  withHidden = false,
+  style = getComputedStyle(element),
+  tag = safeDom.tag(element),
+) {
   const naming = { visited: new Set([element]), referenced: false, withHidden, depth: 0 };
   const name =
     labelledByText(element, naming).trim() || ownName(element, role, naming, NAMED_BY_CONTENT.has(role), style, tag);
@@ -183,6 +164,13 @@ function computeName(element, role, withHidden = false, style = getComputedStyle
 }
 
 /** The accessible name. A hidden element gets the name that it would have if shown. @param {Element} element */
-function nameOf(element) {
-  return whileReading(() => computeName(element, roleOf(element), isHiddenFromNames(element)));
+export function nameOf(element) {
+  return withReadCache(() => computeName(element, roleOf(element), isHiddenFromNames(element)));
+}
+
+/** The name without anything that was entered in a field. @param {Element} element @param {string} role @param {boolean} fromContent */
+export function nameWithoutValues(element, role, fromContent) {
+  const naming = { visited: new Set([element]), referenced: false, withHidden: false, depth: 0, withoutValues: true };
+  const hasContent = fromContent && !VALUE_ROLES.includes(role) && !RANGE_ROLES.has(role);
+  return collapseSpace(labelledByText(element, naming).trim() || ownName(element, role, naming, hasContent));
 }

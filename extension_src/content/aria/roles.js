@@ -1,7 +1,9 @@
 // Roles, by WAI-ARIA 1.3, HTML-AAM and SVG-AAM.
 
-/** @type {(words: string) => Set<string>} */
-const wordSet = (words) => new Set(words.trim().split(/\s+/));
+import { cachedPerRead } from "../core/read-cache.js";
+import { flatClosest, flatParent } from "../dom/flat-tree.js";
+import { referencedBy, svgTitleOf } from "../dom/labels.js";
+import { safeDom } from "../dom/safe-dom.js";
 
 const ARIA_ROLES = wordSet(`
   alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox
@@ -11,15 +13,11 @@ const ARIA_ROLES = wordSet(`
   rowgroup rowheader scrollbar search searchbox sectionfooter sectionheader separator slider spinbutton status strong
   subscript suggestion superscript switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree
   treegrid treeitem graphics-document graphics-object graphics-symbol`);
-const ROLE_SYNONYMS = new Map([
+export const ROLE_SYNONYMS = new Map([
   ["img", "image"],
   ["presentation", "none"],
   ["directory", "list"],
 ]);
-
-/** @type {(groups: Record<string, string>) => Map<string, string>} */
-const rolesByWord = (groups) =>
-  new Map(Object.entries(groups).flatMap(([role, words]) => words.split(" ").map((word) => [word, role])));
 
 const TAG_ROLES = rolesByWord({
   article: "article",
@@ -71,15 +69,30 @@ const GLOBAL_ARIA =
   /^aria-(atomic|busy|controls|current|describedby|description|details|flowto|keyshortcuts|label|labelledby|live|owns|relevant|roledescription)$/;
 const SECTIONING_SELECTOR =
   "article, aside, nav, section, [role=article], [role=complementary], [role=navigation], [role=region]";
+export const CONTROL_ROLES = new Set(
+  `button checkbox combobox iframe link listbox menuitem menuitemcheckbox menuitemradio option radio searchbox slider
+   spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`.split(/\s+/),
+);
+export const RANGE_ROLES = new Set(["meter", "progressbar", "scrollbar", "slider", "spinbutton"]);
+
+/** @param {string} words */
+function wordSet(words) {
+  return new Set(words.trim().split(/\s+/));
+}
+
+/** @param {Record<string, string>} groups The words that have each role. */
+function rolesByWord(groups) {
+  return new Map(Object.entries(groups).flatMap(([role, words]) => words.split(" ").map((word) => [word, role])));
+}
 
 /** @param {Element} element */
-function isEditingHost(element) {
+export function isEditingHost(element) {
   if (element === document.body && document.designMode === "on") return true;
   return /^(|true|plaintext-only)$/i.test(safeDom.attribute(element, "contenteditable") ?? "false");
 }
 
 /** ARIA, "Presentational roles conflict resolution". @param {Element} element */
-function refusesPresentation(element) {
+function ignoresPresentationRole(element) {
   return (
     safeDom.matches(element, "[tabindex], a[href], :is(button, input, select, textarea):enabled") ||
     safeDom.attributeNames(element).some((name) => GLOBAL_ARIA.test(name) && safeDom.attribute(element, name)?.trim())
@@ -107,12 +120,12 @@ function explicitRole(element) {
     const role = ROLE_SYNONYMS.get(token) ?? token;
     if (!ARIA_ROLES.has(role) && !/^doc-[a-z]+$/.test(role)) continue;
     if ((role === "form" || role === "region") && !hasAuthorName(element)) continue;
-    return role === "none" && refusesPresentation(element) ? undefined : role;
+    return role === "none" && ignoresPresentationRole(element) ? undefined : role;
   }
   return undefined;
 }
 
-const tableRoleOf = oncePerReading((/** @type {Element | null} */ table) => (table ? roleOf(table) : "none"));
+const tableRoleOf = cachedPerRead((/** @type {Element | null} */ table) => (table ? roleOf(table) : "none"));
 
 /** @param {Element} element @param {string} tag */
 function tablePartRole(element, tag) {
@@ -168,7 +181,7 @@ function implicitRole(element, tag) {
       return multiple || size > 1 ? "listbox" : "combobox";
     }
     case "img":
-      return safeDom.attribute(element, "alt") === "" && !refusesPresentation(element) ? "none" : "image";
+      return safeDom.attribute(element, "alt") === "" && !ignoresPresentationRole(element) ? "none" : "image";
     case "li": {
       const list = flatParent(element);
       return list && explicitRole(list) === "none" ? "none" : "listitem";
@@ -191,8 +204,8 @@ function implicitRole(element, tag) {
 }
 
 /** @param {Element} element @returns {string} */
-function roleOf(element, tag = safeDom.tag(element)) {
-  if (!safeDom.hasAttributes(element)) return implicitRole(element, tag);
+export function roleOf(element, tag = safeDom.tag(element)) {
+  if (!safeDom.hasAttributes(element) && tag !== "body") return implicitRole(element, tag);
   const role = explicitRole(element) ?? implicitRole(element, tag);
   return (role === "generic" || role === "paragraph") && isEditingHost(element) ? "textbox" : role;
 }

@@ -1,11 +1,19 @@
 // The states and values that follow a name on a snapshot line.
 
+import { quote } from "../../shared/failure.js";
+import { cachedPerRead } from "../core/read-cache.js";
+import { clipText } from "../core/text.js";
+import { shownOptions } from "../dom/forms.js";
+import { safeDom } from "../dom/safe-dom.js";
+import { HIDDEN_VALUE, isSecret } from "../dom/secrets.js";
+import { RANGE_ROLES, roleOf } from "./roles.js";
+
 const CHECKABLE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 const VALUELESS_INPUTS = new Set(["button", "checkbox", "image", "radio", "reset", "submit"]);
-const TELLING_INPUTS = new Set(["color", "date", "datetime-local", "file", "month", "time", "week"]);
+const INPUTS_SHOWN_WITH_TYPE = new Set(["color", "date", "datetime-local", "file", "month", "time", "week"]);
 const LISTED_OPTIONS = 12;
-const LONGEST_VALUE = 1000;
-
+const LONGEST_FRAGMENT = 20;
+export const LONGEST_VALUE = 1000;
 /** ARIA attributes, and the word for each of their values. @type {Record<string, Record<string, string>>} */
 const STATE_WORDS = {
   "aria-checked": { true: "checked", mixed: "checked=mixed" },
@@ -21,8 +29,20 @@ const STATE_WORDS = {
   "aria-modal": { true: "modal" },
 };
 
+/** @type {WeakSet<Element>} */
+const inputsWithAriaState = new WeakSet();
+
+/**
+ * For a native checkbox of which a press has changed only `aria-checked`: the page cancels the click, and keeps the
+ * state itself. Otherwise that attribute is often stale.
+ * @param {Element} input
+ */
+export function trustAriaChecked(input) {
+  inputsWithAriaState.add(input);
+}
+
 /** @param {Element} element */
-function rangeValue(element) {
+export function rangeValue(element) {
   const stated = safeDom.attribute(element, "aria-valuetext") ?? safeDom.attribute(element, "aria-valuenow");
   if (stated !== null) return stated;
   if (element instanceof HTMLProgressElement && element.position < 0) return "";
@@ -30,13 +50,13 @@ function rangeValue(element) {
 }
 
 /** @param {Element} heading @param {string} tag */
-function headingLevel(heading, tag) {
+export function headingLevel(heading, tag) {
   const stated = Number.parseInt(safeDom.attribute(heading, "aria-level") ?? "", 10);
   return stated > 0 ? stated : Number(tag[1]) || 2;
 }
 
 /** @param {string} value */
-function valueState(value) {
+export function valueState(value) {
   return value ? [`value=${quote(clipText(value, LONGEST_VALUE))}`] : [];
 }
 
@@ -57,10 +77,10 @@ function selectStates(select) {
 /** @param {HTMLInputElement | HTMLTextAreaElement} field @param {string} name */
 function fieldStates(field, name) {
   const { type, value } = field;
-  const states = TELLING_INPUTS.has(type) ? [`type=${type}`] : [];
+  const states = INPUTS_SHOWN_WITH_TYPE.has(type) ? [`type=${type}`] : [];
   if (field instanceof HTMLInputElement && VALUELESS_INPUTS.has(type)) {
     if (type === "checkbox" && field.indeterminate) return ["checked=mixed"];
-    return field.checked && (type === "checkbox" || type === "radio") ? ["checked"] : [];
+    return (type === "checkbox" || type === "radio") && checkedState(field) ? ["checked"] : [];
   }
   // An empty password field is asked about too, so that it is remembered before any toggle.
   if ((value || type === "password") && isSecret(field)) {
@@ -76,19 +96,25 @@ function fieldStates(field, name) {
 }
 
 /** Where a link leads, without the part that it shares with this page. @param {Element} link */
-function briefTarget(link) {
+function shortHref(link) {
   const written = (safeDom.attribute(link, "href") ?? safeDom.attribute(link, "xlink:href") ?? "#").trim();
   if (written === "#") return "";
-  const here = ownAddress();
+  const here = pageUrl();
   if (here.isBase && /^\/[\w-]/.test(written) && !written.includes("#")) return clipText(written, 80);
   const url = URL.parse(written, document.baseURI);
   if (!url || url.protocol === "javascript:") return "";
   const { href } = url;
-  if (href.startsWith(`${here.page}#`)) return clipText(url.hash, 80);
+  if (href.startsWith(`${here.page}#`)) return shortFragment(url.hash);
   return clipText(href.startsWith(`${here.origin}/`) ? href.slice(here.origin.length) : href, 80);
 }
 
-const ownAddress = oncePerReading((/** @type {void} */ _) => ({
+/** A long id of a place on this page says no more than its link's name. A router's address names no element, and stays.
+ * @param {string} hash */
+function shortFragment(hash) {
+  return hash.length > LONGEST_FRAGMENT && document.getElementById(hash.slice(1)) ? "#…" : clipText(hash, 80);
+}
+
+const pageUrl = cachedPerRead((/** @type {void} */ _) => ({
   origin: location.origin,
   isBase: document.baseURI.startsWith(`${location.origin}/`),
   page: location.href.split("#")[0],
@@ -97,7 +123,7 @@ const ownAddress = oncePerReading((/** @type {void} */ _) => ({
 /** @param {Element} element @param {string} tag @param {string} role @param {string} name @returns {string[]} */
 function nativeStates(element, tag, role, name) {
   if (role === "link") {
-    const target = briefTarget(element);
+    const target = shortHref(element);
     return target ? [`href=${quote(target)}`] : [];
   }
   if (role === "heading") return [`level=${headingLevel(element, tag)}`];
@@ -116,7 +142,7 @@ function nativeStates(element, tag, role, name) {
 
 /** @param {Element} element @param {string} tag @param {string} role @param {string} name @param {boolean} disabled
  * @returns {string} each state with a space before it */
-function statesOf(element, tag, role, name, disabled) {
+export function statesOf(element, tag, role, name, disabled) {
   const states = nativeStates(element, tag, role, name);
   for (const attribute of safeDom.attributeNames(element)) {
     const words = attribute.startsWith("aria-") && STATE_WORDS[attribute];
@@ -130,17 +156,27 @@ function statesOf(element, tag, role, name, disabled) {
 }
 
 /** @param {Element} element @param {string} name */
-function ariaFlag(element, name) {
+export function ariaFlag(element, name) {
   const value = safeDom.attribute(element, `aria-${name}`);
   return value === "mixed" ? value : value === "true";
 }
 
 /** @param {Element} element */
-function checkedState(element) {
+export function checkedState(element) {
   if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
+    if (inputsWithAriaState.has(element)) return ariaFlag(element, "checked");
     return element.indeterminate ? "mixed" : element.checked;
   }
   return CHECKABLE_ROLES.has(roleOf(element)) || safeDom.attribute(element, "aria-checked") !== null
     ? ariaFlag(element, "checked")
     : undefined;
+}
+
+/**
+ * A toggle button counts too, as it is set in the same way.
+ * @param {Element} element
+ * @returns {boolean | "mixed" | undefined} undefined for what cannot be checked
+ */
+export function checkedStateOf(element) {
+  return checkedState(element) ?? (element.ariaPressed === null ? undefined : ariaFlag(element, "pressed"));
 }

@@ -1,38 +1,16 @@
-// This side of the line to the hooks in the page's main world (page/hooks/core.js).
-// A page can speak on it too, so what comes is the page's word and never a command.
+// Messages to the hooks in the page's main world; page/channel.js is the other end.
 
-const FROM_HOOKS = "browser-bridge-from-page";
-const TO_HOOKS = "browser-bridge-to-page";
+import { platform } from "../../platform/content.js";
+import { TO_HOOKS_EVENT } from "../../shared/hook-events.js";
+import { config } from "./config.js";
 
-/** @type {Record<string, (data: any) => unknown>} */
-const hookHandlers = { __proto__: /** @type {any} */ (null) };
+/** @import { DataArgument, ToHooks } from "../../shared/hook-messages.js" */
 
-/** @param {string} type @param {unknown} [data] */
-function tellPage(type, data) {
-  window.dispatchEvent(new CustomEvent(TO_HOOKS, { detail: forPage({ type, data }) }));
+/** Synchronous. @template {keyof ToHooks} Type @param {Type} type @param {DataArgument<ToHooks[Type]>} data */
+export function tellPage(type, ...data) {
+  window.dispatchEvent(new CustomEvent(TO_HOOKS_EVENT, { detail: platform.cloneIntoPage({ type, data: data[0] }) }));
 }
 
-/** @param {Event} event */
-function hearHooks(event) {
-  const { type, data } = /** @type {CustomEvent} */ (event).detail ?? {};
-  if (!config.hooks) return;
-  const answer = hookHandlers[String(type)]?.(data);
-  if (answer !== undefined) tellPage("answer", answer);
+export function shareEmulation() {
+  tellPage("emulation", config.emulation ?? {});
 }
-
-function listenToHooks() {
-  addEventListener(FROM_HOOKS, hearHooks, true);
-  addEventListener("beforeunload", meetUnload, true);
-}
-
-function releaseHooks() {
-  tellPage("release");
-}
-
-onRelease(() => {
-  removeEventListener(FROM_HOOKS, hearHooks, true);
-  removeEventListener("beforeunload", meetUnload, true);
-  releaseHooks();
-});
-
-hookHandlers.request = ({ id, pending }) => emit("request", { id: Number(id), pending: Boolean(pending) });

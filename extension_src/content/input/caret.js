@@ -1,7 +1,14 @@
 // The caret and the selection, in text fields and in rich text.
 
-/** @typedef {"character" | "word" | "line" | "lineboundary" | "documentboundary"} CaretUnit */
-/** @typedef {{forward: boolean, unit: CaretUnit}} CaretStep */
+import { platform } from "../../platform/content.js";
+import { editingHostOf, focusedElement, isTextField, takesFocus } from "../dom/editable.js";
+import { flatPath } from "../dom/flat-tree.js";
+import { noteCaretMoved } from "./caret-scroll.js";
+import { moveFocus } from "./focus.js";
+import { offsetAfterStep } from "./text-offsets.js";
+
+/** @import { TextField } from "../dom/editable.js" */
+/** @import { CaretStep } from "./text-offsets.js" */
 
 /**
  * Email and number inputs do not reveal their selection, so the last one set is remembered.
@@ -10,7 +17,7 @@
 const hiddenSelections = new WeakMap();
 
 /** Editors read the selection on this event, which the browser sends only in a later task. */
-function announceSelection() {
+export function fireSelectionChange() {
   document.dispatchEvent(new Event("selectionchange"));
 }
 
@@ -18,7 +25,7 @@ function announceSelection() {
  * @param {TextField} field
  * @returns {{anchor: number, focus: number}}
  */
-function selectionInField(field) {
+export function selectionInField(field) {
   const { selectionStart: start, selectionEnd: end, value } = field;
   if (start !== null && end !== null) {
     return field.selectionDirection === "backward" ? { anchor: end, focus: start } : { anchor: start, focus: end };
@@ -35,38 +42,13 @@ function selectionInField(field) {
  * @param {number} anchor
  * @param {number} focus
  */
-function selectInField(field, anchor, focus) {
+export function selectInField(field, anchor, focus) {
   const [start, end] = [Math.min(anchor, focus), Math.max(anchor, focus)];
   const direction = focus < anchor ? "backward" : "forward";
   if (field.selectionStart !== null) return field.setSelectionRange(start, end, direction);
   hiddenSelections.set(field, { anchor, focus, after: field.value.length - end });
   if (start === 0 && end === field.value.length) return field.select();
-  selectWithoutInterface(/** @type {HTMLInputElement} */ (field), start, end);
-}
-
-/**
- * @param {string} text
- * @param {number} offset
- * @param {CaretStep} step
- * @returns {number} where the caret lands
- */
-function offsetAfterStep(text, offset, { forward, unit }) {
-  if (unit === "documentboundary") return forward ? text.length : 0;
-  const [lineStart, lineEnd] = textUnitAround(text, offset, "paragraph");
-  if (unit === "lineboundary") return forward ? lineEnd : lineStart;
-  if (unit === "line") {
-    if (forward ? lineEnd === text.length : lineStart === 0) return forward ? lineEnd : 0;
-    const [start, end] = textUnitAround(text, forward ? lineEnd + 1 : lineStart - 1, "paragraph");
-    return Math.min(start + offset - lineStart, end);
-  }
-  const segments = new Intl.Segmenter(undefined, { granularity: unit === "word" ? "word" : "grapheme" }).segment(text);
-  let position = offset;
-  for (;;) {
-    const passed = segments.containing(forward ? position : position - 1);
-    if (!passed) return position;
-    position = passed.index + (forward ? passed.segment.length : 0);
-    if (unit === "character" || passed.isWordLike) return position;
-  }
+  platform.selectWithoutRangeApi(/** @type {HTMLInputElement} */ (field), start, end);
 }
 
 /**
@@ -74,7 +56,7 @@ function offsetAfterStep(text, offset, { forward, unit }) {
  * @param {CaretStep} step
  * @param {boolean} extend
  */
-function moveCaret(editable, step, extend) {
+export function moveCaret(editable, step, extend) {
   if (isTextField(editable)) {
     const { anchor, focus } = selectionInField(editable);
     const collapses = !extend && anchor !== focus && step.unit === "character";
@@ -89,7 +71,7 @@ function moveCaret(editable, step, extend) {
     selection?.modify(extend ? "extend" : "move", step.forward ? "forward" : "backward", step.unit);
     noteCaretMoved();
   }
-  announceSelection();
+  fireSelectionChange();
 }
 
 /**
@@ -113,19 +95,19 @@ function textEdgeOf(editable, atEnd) {
 }
 
 /** @param {Element} element */
-function selectAllIn(element) {
+export function selectAllIn(element) {
   if (isTextField(element)) return selectInField(element, 0, element.value.length);
   getSelection()?.selectAllChildren(editingHostOf(element) ?? document.body);
-  announceSelection();
+  fireSelectionChange();
 }
 
 /**
  * Focuses an element for typing. A caret already in it stays; otherwise it goes to the end.
  * @param {Element} element
  */
-function focusForKeys(element) {
+export function focusForKeys(element) {
   const host = editingHostOf(element);
-  const holder = host ?? inputPath(element).find(takesFocus) ?? null;
+  const holder = host ?? flatPath(element).find(takesFocus) ?? null;
   const hadCaret = host ? element.contains(selectedRange(host)?.startContainer ?? null) : focusedElement() === holder;
   moveFocus(holder);
   if (!hadCaret && (host || isTextField(element)))
@@ -137,12 +119,11 @@ function focusForKeys(element) {
  * @param {Element} element
  * @returns {StaticRange | undefined}
  */
-function selectedRange(element) {
+export function selectedRange(element) {
   const root = element.getRootNode();
   const shadowRoots = root instanceof ShadowRoot ? [root] : [];
   if ("getComposedRanges" in (getSelection() ?? {})) return getSelection()?.getComposedRanges({ shadowRoots })[0];
   // Before Chrome 137 a shadow root has a selection of its own; before Firefox 142 the document's reaches into it.
-  /** @type {Selection | null} */
-  const selection = /** @type {any} */ (root).getSelection?.() ?? getSelection();
+  const selection = /** @type {{getSelection?: () => Selection | null}} */ (root).getSelection?.() ?? getSelection();
   return selection?.rangeCount ? new StaticRange(selection.getRangeAt(0)) : undefined;
 }

@@ -1,6 +1,13 @@
 // Copy, cut and paste with content that the session holds. The system's clipboard is never read or written.
 
-/** @typedef {Record<string, string>} ClipboardContent data by media type */
+import { tellPage } from "../core/hooks.js";
+import { editingHostOf, isTextField } from "../dom/editable.js";
+import { CANCELABLE } from "../dom/events.js";
+import { isSecret } from "../dom/secrets.js";
+import { selectionInField } from "./caret.js";
+import { editAtCaret } from "./editing.js";
+
+/** @import { ClipboardContent } from "../../shared/protocol.js" */
 
 /**
  * @param {string} type
@@ -16,7 +23,7 @@ function clipboardEventWith(type, content) {
 }
 
 /** @param {Element} element */
-function selectedTextIn(element) {
+export function selectedTextIn(element) {
   if (!isTextField(element)) return String(getSelection());
   const { anchor, focus } = selectionInField(element);
   return element.value.substring(anchor, focus);
@@ -27,16 +34,10 @@ function selectedTextIn(element) {
  * @param {"copy" | "cut"} type
  * @returns {ClipboardContent | undefined}
  */
-function copySelection(element, type) {
+export function copySelection(element, type) {
   if (isSecret(element)) return undefined;
-  const event = clipboardEventWith(type, {});
-  if (!element.dispatchEvent(event)) {
-    const data = event.clipboardData;
-    const written = [...(data?.types ?? [])]
-      .map((format) => [format, data?.getData(format)])
-      .filter(([, value]) => value);
-    return written.length ? Object.fromEntries(written) : undefined;
-  }
+  const written = copiedByPage(element, type);
+  if (written) return Object.keys(written).length ? written : undefined;
   /** @type {ClipboardContent} */
   const content = { "text/plain": selectedTextIn(element) };
   if (!content["text/plain"]) return undefined;
@@ -47,6 +48,20 @@ function copySelection(element, type) {
   }
   if (type === "cut") editAtCaret(element, "deleteByCut");
   return content;
+}
+
+/**
+ * Fires the event, and gives what the page put on the clipboard; undefined if it leaves the copying to the browser.
+ * @param {Element} element the focused one
+ * @param {"copy" | "cut"} type
+ * @returns {ClipboardContent | undefined}
+ */
+export function copiedByPage(element, type) {
+  const event = clipboardEventWith(type, {});
+  if (element.dispatchEvent(event)) return undefined;
+  const data = event.clipboardData;
+  const formats = [...(data?.types ?? [])].map((format) => [format, data?.getData(format)]);
+  return Object.fromEntries(formats.filter(([, value]) => value));
 }
 
 /** An element in which markup loads nothing and runs nothing. */
@@ -76,7 +91,7 @@ function safeToPaste({ "text/html": html, ...rest }) {
  * @param {ClipboardContent} content
  * @returns {boolean} whether the page took the paste into its own hands
  */
-function pasteInto(element, content) {
+export function pasteInto(element, content) {
   const safe = safeToPaste(content);
   if (!element.dispatchEvent(clipboardEventWith("paste", safe))) return true;
   const host = editingHostOf(element);
@@ -86,31 +101,3 @@ function pasteInto(element, content) {
   else if (text) editAtCaret(element, "insertFromPaste", text);
   return false;
 }
-
-operations.paste = async ({ target, content }, call) => {
-  const { element, point } = await actionable(target, { editable: true, visible: !target.focused }, call);
-  const control = target.focused || element === document.body ? element : controlOf(element);
-  showCursor(control, point);
-  const focused = target.focused || !takesText(control) ? control : takeFocus(control);
-  const text = () => (isTextField(focused) ? focused.value : focused.innerHTML);
-  const [before, replaced] = [text(), selectedTextIn(focused)];
-  noteArrival(call);
-  // A page that cancels a paste into an input has either refused it, or shows it elsewhere, as tags.
-  let redrawn = false;
-  const observer = new MutationObserver((records) => {
-    redrawn ||= records.some(({ addedNodes: [added] }) => !added || !isOurs(added));
-  });
-  observer.observe(focused.getRootNode(), { subtree: true, childList: true, characterData: true });
-  try {
-    const cancelled = pasteInto(focused, content);
-    if (cancelled && !(focused instanceof HTMLInputElement)) return {};
-    if (!takesText(focused)) throw takesNoText(focused);
-    const isTaken = () => text() !== before || replaced === content["text/plain"] || (cancelled && redrawn);
-    if (!(await becomesTrue(isTaken, STATE_CHANGE_MS))) {
-      throw rejectedValue(focused, "took none of the pasted text. Check what it accepts.");
-    }
-  } finally {
-    observer.disconnect();
-  }
-  return {};
-};

@@ -1,4 +1,18 @@
-// Dragging: the DOM pointer's steps, with HTML5 drag and drop where the pressed element asks for it, and the outcome.
+// The DOM pointer's steps in a drag, with HTML5 drag and drop where the pressed element is draggable.
+
+import {
+  domPointerDown,
+  domPointerMove,
+  domPointerUp,
+  endPointerPress,
+  firePointer,
+  mouseInit,
+  pointerTarget,
+  pressedPath,
+} from "./pointer.js";
+import { slideTo } from "./pointer-defaults.js";
+
+/** @import { DragStepArgs, MouseInput, Point } from "../../shared/protocol.js" */
 
 const DRAG_THRESHOLD = 4;
 
@@ -13,8 +27,6 @@ const DRAG_THRESHOLD = 4;
 
 /** @type {DomDrag | undefined} */
 let domDrag;
-/** @type {{start?: Event, dropped: boolean, listening: AbortController} | undefined} */
-let dragWatch;
 
 /**
  * @param {Element | undefined} target
@@ -35,27 +47,36 @@ function startHtmlDrag(drag, point) {
   drag.data = new DataTransfer();
   if (!fireDrag(drag.source, "dragstart", drag.origin))
     return void Object.assign(drag, { data: undefined, source: undefined });
-  firePointer(domPointer.pressed[0] ?? document.documentElement, "pointercancel", mouseInit(point));
+  firePointer(pressedPath()[0] ?? document.documentElement, "pointercancel", mouseInit(point));
   endPointerPress();
 }
 
-/** @type {Record<string, (point: Point) => void>} */
-const DOM_DRAG_STEPS = {
+/** A new `DataTransfer` says none until the page names some. @param {DataTransfer} data @returns {DataTransfer["dropEffect"][]} */
+function allowedEffects({ effectAllowed }) {
+  const all = /** @type {const} */ (["move", "copy", "link"]);
+  const named = all.filter((effect) => effectAllowed.toLowerCase().includes(effect));
+  return named.length ? named : [...all];
+}
+
+/** @type {Record<DragStepArgs["type"], (point: MouseInput) => void>} */
+export const DOM_DRAG_STEPS = {
   mousePressed(point) {
     domPointerMove(point);
-    const path = domPointerDown(point) ? domPointer.pressed : [];
+    const path = domPointerDown(point) && (point.button ?? "left") === "left" ? pressedPath() : [];
     domDrag = { origin: point, source: path.find((element) => element instanceof HTMLElement && element.draggable) };
   },
 
   mouseMoved(point) {
-    const drag = /** @type {DomDrag} */ (domDrag);
+    // The button may have gone down in another frame or document.
+    const drag = domDrag ?? { origin: point, source: undefined };
     if (!drag.data) {
       domPointerMove(point);
-      const [pressed] = domPointer.pressed;
+      const [pressed] = pressedPath();
       if (pressed instanceof HTMLInputElement && pressed.type === "range") slideTo(pressed, point.x);
       const far = Math.hypot(point.x - drag.origin.x, point.y - drag.origin.y) >= DRAG_THRESHOLD;
       if (drag.source && far) startHtmlDrag(drag, point);
-      return;
+      // One move may go all the way to the drop zone.
+      if (!drag.data) return;
     }
     const over = pointerTarget(point);
     fireDrag(drag.source, "drag", point);
@@ -63,12 +84,14 @@ const DOM_DRAG_STEPS = {
       fireDrag(over, "dragenter", point, drag.over);
       fireDrag(drag.over, "dragleave", point, over);
     }
-    // A zone refuses by setting the effect to none. Chrome's own DataTransfer takes no effect, and always says none.
-    const effect = drag.data.effectAllowed === "copy" ? "copy" : "move";
+    // A zone refuses by setting an effect that is not allowed.
+    // Chrome's own DataTransfer takes no effect, and always says none.
+    const allowed = allowedEffects(drag.data);
+    const [effect] = allowed;
     drag.data.dropEffect = effect;
     const canRefuse = drag.data.dropEffect === effect;
     const wanted = !fireDrag(over, "dragover", point);
-    Object.assign(drag, { over, accepted: wanted && !(canRefuse && String(drag.data.dropEffect) === "none") });
+    Object.assign(drag, { over, accepted: wanted && (!canRefuse || allowed.includes(drag.data.dropEffect)) });
   },
 
   mouseReleased(point) {
@@ -78,44 +101,4 @@ const DOM_DRAG_STEPS = {
     } else domPointerUp(point);
     domDrag = undefined;
   },
-};
-
-operations.domDragStep = ({ type, point }, call) => {
-  noteArrival(call);
-  DOM_DRAG_STEPS[type](point);
-};
-
-operations.watchDrag = () => {
-  dragWatch?.listening.abort();
-  /** @type {NonNullable<typeof dragWatch>} */
-  const watch = { dropped: false, listening: new AbortController() };
-  dragWatch = watch;
-  const options = { capture: true, signal: watch.listening.signal };
-  addEventListener("dragstart", (start) => Object.assign(watch, { start }), options);
-  addEventListener("drop", () => Object.assign(watch, { dropped: true }), options);
-};
-
-operations.judgeDrag = async () => {
-  await afterPageFrame();
-  dragWatch?.listening.abort();
-  return { started: dragWatch?.start?.defaultPrevented === false, dropped: dragWatch?.dropped };
-};
-
-/** The press of a drag is judged at once, as no click follows it. */
-operations.judgeDragPress = (args, call) => {
-  const verdict = operations.judgePress(args, call);
-  if (pointerGuard) pointerGuard.ended = true;
-  return verdict;
-};
-
-/** No hit test: what is being dragged, or a drop zone that has appeared, may well be on top. */
-operations.dropPoint = ({ ref }) => {
-  const element = elementOf(ref);
-  scrollToElement(element, "nearest");
-  const [box] = boxesInView(element);
-  if (!box)
-    throw new Failure("not_visible", `${describe(element)} went out of sight during the drag. Pass toX and toY.`);
-  const point = { x: box.left + box.width / 2, y: box.top + box.height / 2 };
-  showCursor(element, point);
-  return point;
 };

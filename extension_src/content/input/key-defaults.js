@@ -1,8 +1,23 @@
 // What a browser does for a real key and leaves out for a synthetic one.
 
-const PRESSED_BY_KEY = "button, summary, input:is([type=button], [type=submit], [type=reset], [type=image])";
-const KEY_SCROLL_PIXELS = 40;
+import { isTextField, takesText } from "../dom/editable.js";
+import { flatPath } from "../dom/flat-tree.js";
+import { defaultButtonOf, PRESSED_BY_KEY, radioGroupOf, shownOptions, submitsOnEnter } from "../dom/forms.js";
+import { moveCaret, selectAllIn } from "./caret.js";
+import { commitEdit } from "./change-event.js";
+import { copySelection, pasteInto, selectedTextIn } from "./clipboard.js";
+import { editAtCaret } from "./editing.js";
+import { moveFocus } from "./focus.js";
+import { dismissablePopovers } from "./popovers.js";
+import { mainScroller, scrollAlong, scrollerFor } from "./scrolling.js";
+import { tabFrom } from "./tab-order.js";
+import { pickOptions, pickValue } from "./values.js";
 
+/** @import { KeyOutcome } from "./keyboard.js" */
+/** @import { CaretUnit } from "./text-offsets.js" */
+/** @import { Keystroke, ScrollDirection } from "../../shared/protocol.js" */
+
+const KEY_SCROLL_PIXELS = 40;
 /** @type {[RegExp, CaretUnit][]} how far an editing command reaches, by its name */
 const CARET_UNITS = [
   [/Word/, "word"],
@@ -19,7 +34,7 @@ const typedAhead = new WeakMap();
  * @param {Keystroke} stroke
  * @returns {KeyOutcome | void}
  */
-function keyDefault(element, stroke) {
+export function keyDefault(element, stroke) {
   const { key, text, command } = stroke;
   const shift = stroke.held.some((modifier) => modifier.key === "Shift");
   const plain = stroke.held.length === Number(shift);
@@ -65,17 +80,6 @@ function enterDefault(element, shift) {
 }
 
 /**
- * The form's first submit button. Image buttons are missing from `form.elements`, so the tree is searched.
- * @param {HTMLFormElement} form
- */
-function defaultButtonOf(form) {
-  const controls = /** @type {ParentNode} */ (form.getRootNode()).querySelectorAll("button, input");
-  return /** @type {HTMLButtonElement[]} */ ([...controls]).find(
-    (control) => control.form === form && ["submit", "image"].includes(control.type),
-  );
-}
-
-/**
  * HTML's implicit submission: the default button is clicked, and without one only a form of one field is sent.
  * @param {HTMLFormElement} form
  */
@@ -85,13 +89,8 @@ function submitImplicitly(form) {
   if (submitsOnEnter(form)) HTMLFormElement.prototype.requestSubmit.call(form);
 }
 
-/** @param {HTMLFormElement} form one without a default button */
-function submitsOnEnter(form) {
-  return [...form.querySelectorAll("input")].filter(isTextField).length <= 1;
-}
-
 /** @param {Element} element */
-function spaceDefault(element) {
+export function spaceDefault(element) {
   if (element.matches(`${PRESSED_BY_KEY}, input:is([type=checkbox], [type=radio])`)) {
     /** @type {HTMLElement} */ (element).click();
   }
@@ -101,7 +100,7 @@ function spaceDefault(element) {
 function escapeDefault(element) {
   const popover = dismissablePopovers().at(-1);
   if (popover) return popover.hidePopover();
-  const dialog = inputPath(element).find((parent) => parent.matches(":modal")) ?? document.querySelector(":modal");
+  const dialog = flatPath(element).find((parent) => parent.matches(":modal")) ?? document.querySelector(":modal");
   if (dialog instanceof HTMLDialogElement && dialog.getAttribute("closedby") !== "none") dialog.requestClose();
 }
 

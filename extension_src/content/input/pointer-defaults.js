@@ -1,12 +1,21 @@
 // What a browser does for a real mouse and leaves out for a synthetic one.
 
+import { focusedElement, isTextField, takesFocus } from "../dom/editable.js";
+import { flatPath } from "../dom/flat-tree.js";
+import { fireSelectionChange, selectInField } from "./caret.js";
+import { moveFocus } from "./focus.js";
+import { textUnitAround } from "./text-offsets.js";
+import { pickOptions, pickValue } from "./values.js";
+
+/** @import { PointerInput } from "./pointer.js" */
+
 /**
  * @param {Element} target
  * @param {PointerInput} input
  */
-function pressDefault(target, input) {
+export function pressDefault(target, input) {
   if (!target.isConnected) return;
-  const focusable = inputPath(target).find(takesFocus) ?? null;
+  const focusable = flatPath(target).find(takesFocus) ?? null;
   moveFocus(focusable);
   if ((input.button ?? "left") !== "left") return;
   if (target instanceof HTMLOptionElement) pressOption(target, input.modifiers ?? []);
@@ -35,7 +44,7 @@ function pressOption(option, modifiers) {
  * @param {HTMLInputElement} slider
  * @param {number} x
  */
-function slideTo(slider, x) {
+export function slideTo(slider, x) {
   if (slider.disabled) return;
   const { left, width } = slider.getBoundingClientRect();
   const along = (x - left) / width;
@@ -62,6 +71,8 @@ function placeCaret(target, { x, y, clickCount = 1, modifiers = [] }) {
   if (!position || !selection || isTextField(position.offsetNode) || getComputedStyle(target).userSelect === "none")
     return;
   const { offsetNode, offset } = position;
+  // Firefox counts the characters inside a date input, which has no children to put a caret between.
+  if (offsetNode instanceof HTMLInputElement) return;
   if (modifiers.includes("Shift") && selection.rangeCount) selection.extend(offsetNode, offset);
   else if (clickCount === 1 || !(offsetNode instanceof Text)) selection.collapse(offsetNode, offset);
   else if (clickCount > 2) selection.selectAllChildren(target);
@@ -69,46 +80,12 @@ function placeCaret(target, { x, y, clickCount = 1, modifiers = [] }) {
     const [start, end] = textUnitAround(offsetNode.data, offset, "word");
     selection.setBaseAndExtent(offsetNode, start, offsetNode, end);
   }
-  announceSelection();
-}
-
-/**
- * @param {string} text
- * @param {number} offset
- * @param {"word" | "paragraph"} granularity
- * @returns {[number, number]}
- */
-function textUnitAround(text, offset, granularity) {
-  if (granularity === "paragraph") {
-    const end = text.indexOf("\n", offset);
-    return [text.slice(0, offset).lastIndexOf("\n") + 1, end < 0 ? text.length : end];
-  }
-  const word = new Intl.Segmenter(undefined, { granularity })
-    .segment(text)
-    .containing(Math.min(offset, text.length - 1));
-  return word ? [word.index, word.index + word.segment.length] : [offset, offset];
+  fireSelectionChange();
 }
 
 /** @param {Element} clicked */
-function focusLabelled(clicked) {
-  const owner = inputPath(clicked).find((element) => element instanceof HTMLLabelElement || takesFocus(element));
+export function focusLabelled(clicked) {
+  const owner = flatPath(clicked).find((element) => element instanceof HTMLLabelElement || takesFocus(element));
   if (owner instanceof HTMLLabelElement && owner.control && focusedElement() === document.body)
     moveFocus(owner.control);
-}
-
-/** The open popovers that close on Escape or a click elsewhere, outermost first. */
-function dismissablePopovers() {
-  const open = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[popover]:popover-open"));
-  return [...open].filter((element) => element.popover !== "manual");
-}
-
-/** @param {Element} target */
-function lightDismiss(target) {
-  const path = inputPath(target);
-  const open = dismissablePopovers();
-  const invoked = path.flatMap((element) =>
-    element instanceof HTMLButtonElement ? [element.popoverTargetElement] : [],
-  );
-  if (open.some((popover) => path.includes(popover) || invoked.includes(popover))) return;
-  for (const popover of open.reverse()) popover.togglePopover(false);
 }

@@ -1,7 +1,17 @@
 // A mouse made of DOM events. Coordinates are in this frame's viewport.
 
-/** @typedef {"left" | "middle" | "right"} MouseButtonName */
-/** @typedef {{x: number, y: number, modifiers?: string[], button?: MouseButtonName, clickCount?: number}} PointerInput */
+import { HOVER_EVENT } from "../../shared/hook-events.js";
+import { tellPage } from "../core/hooks.js";
+import { CANCELABLE, modifierFlags } from "../dom/events.js";
+import { deepElementFromPoint, flatPath } from "../dom/flat-tree.js";
+import { focusLabelled, pressDefault } from "./pointer-defaults.js";
+import { lightDismiss } from "./popovers.js";
+import { allowOnePopup } from "./popups.js";
+import { loadCrossOriginHoverRules, setCssHover } from "./style-rules.js";
+
+/** @import { MouseButton } from "../../shared/protocol.js" */
+
+/** @typedef {{x: number, y: number, modifiers?: string[], button?: MouseButton, clickCount?: number}} PointerInput */
 
 const POINTER_ID = 1;
 const MOUSE_BUTTONS = {
@@ -19,16 +29,21 @@ const domPointer = {
   /** @type {Element[]} where the button went down, and its ancestors at that moment */
   pressed: [],
   /** @type {Element | undefined} the element that called setPointerCapture */
-  captor: undefined,
+  capturing: undefined,
   /** A cancelled pointerdown holds back mouse events until the button is up. */
   mouseMuted: false,
 };
+
+/** The element on which the button went down, and its ancestors. @returns {readonly Element[]} */
+export function pressedPath() {
+  return domPointer.pressed;
+}
 
 /**
  * @param {PointerInput} input
  * @returns {MouseEventInit}
  */
-function mouseInit({ x, y, modifiers = [] }) {
+export function mouseInit({ x, y, modifiers = [] }) {
   return {
     ...CANCELABLE,
     ...modifierFlags(modifiers),
@@ -47,7 +62,7 @@ function mouseInit({ x, y, modifiers = [] }) {
  * @param {MouseEventInit} init
  * @returns {boolean} false if the page cancelled it
  */
-function firePointer(target, type, init) {
+export function firePointer(target, type, init) {
   const pressure = domPointer.buttons ? 0.5 : 0;
   return target.dispatchEvent(
     new PointerEvent(type, { pointerId: POINTER_ID, pointerType: "mouse", isPrimary: true, pressure, ...init }),
@@ -68,8 +83,8 @@ function firePointerAndMouse(target, phase, init) {
 }
 
 /** @param {PointerInput} input */
-function pointerTarget({ x, y }) {
-  if (domPointer.captor?.isConnected) return domPointer.captor;
+export function pointerTarget({ x, y }) {
+  if (domPointer.capturing?.isConnected) return domPointer.capturing;
   return deepElementFromPoint(x, y) ?? document.documentElement;
 }
 
@@ -77,15 +92,16 @@ function pointerTarget({ x, y }) {
  * @param {PointerInput} input
  * @returns {Element} the element that the pointer is now over
  */
-function domPointerMove(input) {
+export function domPointerMove(input) {
   const target = pointerTarget(input);
   const init = mouseInit(input);
-  const [before, after] = [domPointer.path, inputPath(target)];
+  const [before, after] = [domPointer.path, flatPath(target)];
   if (before[0] !== target) {
     const direct = { ...init, bubbles: false, cancelable: false, composed: false };
     const previous = before.find((element) => element.isConnected) ?? null;
     domPointer.path = after;
     setCssHover(after);
+    target.dispatchEvent(new Event(HOVER_EVENT, { composed: true }));
     if (previous) firePointerAndMouse(previous, "out", { ...init, relatedTarget: target });
     for (const left of before.filter((element) => element.isConnected && !after.includes(element))) {
       firePointerAndMouse(left, "leave", { ...direct, relatedTarget: target });
@@ -107,17 +123,17 @@ function domPointerMove(input) {
 /** @param {Event} event */
 function notePointerCapture(event) {
   const [target] = event.composedPath();
-  domPointer.captor = event.type === "gotpointercapture" && target instanceof Element ? target : undefined;
+  domPointer.capturing = event.type === "gotpointercapture" && target instanceof Element ? target : undefined;
 }
 
 /**
  * @param {PointerInput} input `clickCount` says which press of a series this is
  * @returns {boolean} false if the page cancelled the press
  */
-function domPointerDown(input) {
+export function domPointerDown(input) {
   const { button, buttons } = MOUSE_BUTTONS[input.button ?? "left"];
   const target = pointerTarget(input);
-  Object.assign(domPointer, { buttons, pressed: inputPath(target) });
+  Object.assign(domPointer, { buttons, pressed: flatPath(target) });
   for (const type of ["gotpointercapture", "lostpointercapture"]) addEventListener(type, notePointerCapture, true);
   const init = { ...mouseInit(input), button, detail: input.clickCount ?? 1 };
   allowOnePopup();
@@ -130,48 +146,37 @@ function domPointerDown(input) {
 
 /**
  * @param {PointerInput} input
+ * @param {Element} [target]
+ * @param {() => boolean} [mayGoOn] Asked before the release, and again before the click.
  * @returns {Element | undefined} what got the click
  */
-function domPointerUp(input, target = pointerTarget(input)) {
+export function domPointerUp(input, target = pointerTarget(input), mayGoOn = () => true) {
+  if (!mayGoOn()) return void endPointerPress();
   const { button } = MOUSE_BUTTONS[input.button ?? "left"];
-  const pressedPath = domPointer.captor ? inputPath(domPointer.captor) : domPointer.pressed;
+  const downPath = domPointer.capturing ? flatPath(domPointer.capturing) : domPointer.pressed;
   domPointer.buttons = 0;
   const init = { ...mouseInit(input), button, detail: input.clickCount ?? 1 };
   firePointerAndMouse(target, "up", init);
   endPointerPress();
   lightDismiss(target);
-  const clicked = inputPath(target).find((element) => pressedPath.includes(element));
+  const clicked = flatPath(target).find((element) => downPath.includes(element));
   const isOff = (/** @type {Element} */ element) => element.matches(":is(button, input, select, textarea):disabled");
-  if (!clicked || inputPath(clicked).some(isOff)) return undefined;
+  if (!clicked || flatPath(clicked).some(isOff) || !mayGoOn()) return undefined;
   const allowed = firePointer(clicked, button === 0 ? "click" : "auxclick", init);
   if (button === 0 && allowed) focusLabelled(clicked);
   if (button === 0 && init.detail === 2) clicked.dispatchEvent(new MouseEvent("dblclick", init));
   return clicked;
 }
 
-function endPointerPress() {
+export function endPointerPress() {
   tellPage("pointerUp");
   for (const type of ["gotpointercapture", "lostpointercapture"]) removeEventListener(type, notePointerCapture, true);
-  Object.assign(domPointer, { buttons: 0, pressed: [], captor: undefined, mouseMuted: false });
-}
-
-/** @param {PointerInput} input where the pointer already is @param {Element} element what it is meant for */
-async function domPointerClick(input, element) {
-  for (let clickCount = 1; clickCount <= (input.clickCount ?? 1); clickCount++) {
-    const press = new Press(element, input);
-    domPointerDown({ ...input, clickCount });
-    // After a real event the page's microtasks run, and frameworks render in those.
-    await undefined;
-    const release = press.judgeRelease();
-    const clicked = domPointerUp({ ...input, clickCount }, release === "moved" ? press.pressed : undefined);
-    if (clickCount === 1 && !(clicked && (release !== "lost" || flatContains(element, clicked)))) noteLostClick();
-    await undefined;
-  }
+  Object.assign(domPointer, { buttons: 0, pressed: [], capturing: undefined, mouseMuted: false });
 }
 
 /** @param {PointerInput} input */
-async function domHover(input) {
+export async function domHover(input) {
   domPointerMove(input);
-  await loadForeignHoverRules();
+  await loadCrossOriginHoverRules();
   setCssHover(domPointer.path);
 }

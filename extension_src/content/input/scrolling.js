@@ -1,13 +1,15 @@
 // Which box a wheel or a key scrolls, and scrolling it.
 
-/** @typedef {"up" | "down" | "left" | "right"} ScrollDirection */
+import { deepElementFromPoint, flatPath } from "../dom/flat-tree.js";
+
+/** @import { ScrollDirection } from "../../shared/protocol.js" */
 
 /** @param {ScrollDirection} direction */
-function isVertical(direction) {
+export function isVertical(direction) {
   return direction === "up" || direction === "down";
 }
 
-function pageScroller() {
+export function pageScroller() {
   return document.scrollingElement ?? document.documentElement;
 }
 
@@ -16,7 +18,7 @@ function pageScroller() {
  * @param {Element} box
  * @param {ScrollDirection} direction
  */
-function scrollExtent(box, direction) {
+export function scrollExtent(box, direction) {
   if (isVertical(direction)) {
     const limit = box.scrollHeight - box.clientHeight;
     const reversed = limit > 0 && getComputedStyle(box).flexDirection === "column-reverse" && box.scrollTop <= 0;
@@ -30,7 +32,7 @@ function scrollExtent(box, direction) {
  * @param {Element} box
  * @param {ScrollDirection} direction
  */
-function roomToScroll(box, direction) {
+export function roomToScroll(box, direction) {
   const { position, limit } = scrollExtent(box, direction);
   return direction === "up" || direction === "left" ? position : limit - position;
 }
@@ -40,14 +42,14 @@ function roomToScroll(box, direction) {
  * @param {Element} box
  * @param {ScrollDirection} direction
  */
-function isUserScrollable(box, direction) {
+export function isUserScrollable(box, direction) {
   if (scrollExtent(box, direction).limit < 1) return false;
   /** @param {Element} element */
   const overflow = (element) => getComputedStyle(element)[isVertical(direction) ? "overflowY" : "overflowX"];
   // The viewport takes its overflow from the root, or from the body if the root's is visible.
-  const lender = overflow(document.documentElement) === "visible" ? document.body : document.documentElement;
-  if (box === pageScroller()) return !["hidden", "clip"].includes(overflow(lender ?? box));
-  return box !== lender && ["auto", "scroll"].includes(overflow(box));
+  const overflowSource = overflow(document.documentElement) === "visible" ? document.body : document.documentElement;
+  if (box === pageScroller()) return !["hidden", "clip"].includes(overflow(overflowSource ?? box));
+  return box !== overflowSource && ["auto", "scroll"].includes(overflow(box));
 }
 
 /**
@@ -55,15 +57,15 @@ function isUserScrollable(box, direction) {
  * @param {Element} element
  * @param {ScrollDirection} direction
  */
-function scrollerFor(element, direction) {
-  return inputPath(element).find((box) => isUserScrollable(box, direction)) ?? pageScroller();
+export function scrollerFor(element, direction) {
+  return flatPath(element).find((box) => isUserScrollable(box, direction)) ?? pageScroller();
 }
 
 /**
  * What "the page" means: an open dialog that scrolls, the document, or in an app that fills the window its largest pane.
  * @param {ScrollDirection} direction
  */
-function mainScroller(direction) {
+export function mainScroller(direction) {
   if (isUserScrollable(pageScroller(), direction) && !document.querySelector(":modal")) return pageScroller();
   /** @type {Map<Element, number>} */
   const votes = new Map();
@@ -79,7 +81,7 @@ function mainScroller(direction) {
  * A grid of points in a rectangle, the centre first.
  * @param {DOMRect} box
  */
-function samplePoints(box) {
+export function samplePoints(box) {
   const fractions = [0.5, 0.3, 0.7, 0.05, 0.95];
   return fractions.flatMap((down) =>
     fractions.map((across) => ({ x: box.x + box.width * across, y: box.y + box.height * down })),
@@ -90,7 +92,7 @@ function samplePoints(box) {
  * @param {ScrollDirection} direction
  * @param {number} pixels
  */
-function wheelDeltas(direction, pixels) {
+export function wheelDeltas(direction, pixels) {
   const signed = direction === "up" || direction === "left" ? -pixels : pixels;
   return isVertical(direction) ? { deltaX: 0, deltaY: signed } : { deltaX: signed, deltaY: 0 };
 }
@@ -100,18 +102,18 @@ function wheelDeltas(direction, pixels) {
  * @param {ScrollDirection} direction
  * @param {number} pixels
  */
-function scrollAlong(box, direction, pixels) {
+export function scrollAlong(box, direction, pixels) {
   if (!isUserScrollable(box, direction) || roomToScroll(box, direction) < 1) return;
   const { deltaX, deltaY } = wheelDeltas(direction, pixels);
   box.scrollBy({ left: deltaX, top: deltaY, behavior: "instant" });
-  announceScroll(box);
+  fireScrollEvents(box);
 }
 
 /**
  * Scroll events are sent when a frame is drawn, which a hidden tab may not do for many seconds.
  * @param {Element} box
  */
-function announceScroll(box) {
+export function fireScrollEvents(box) {
   if (!document.hidden) return;
   const page = box === pageScroller();
   for (const type of ["scroll", "scrollend"]) (page ? document : box).dispatchEvent(new Event(type, { bubbles: page }));

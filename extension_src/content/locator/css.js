@@ -1,16 +1,25 @@
-// CSS and XPath steps, by Playwright's rules: a selector stays within its scope, and its combinators cross shadow roots.
+// CSS and XPath steps, by Playwright's rules: a selector stays within its scope, and its combinators cross shadow
+// roots.
+
+import { cachedPerRead } from "../core/read-cache.js";
+import { hostedRoot } from "../dom/flat-tree.js";
+import { isOurs } from "../dom/own-nodes.js";
+import { queryScope } from "../dom/query.js";
+import { isElementNode, safeDom } from "../dom/safe-dom.js";
+
+/** @import { SearchScope } from "../dom/query.js" */
 
 /** @typedef {[combinator: string, compound: string]} SelectorLink */
 
 /** Matches in the scope's own tree first, then those in its shadow roots. @param {SearchScope} scope
  * @param {string} selector @param {Element[]} found */
-function piercingQuery(scope, selector, found = []) {
+export function piercingQuery(scope, selector, found = []) {
   for (const element of queryScope(scope, selector)) if (!isOurs(element)) found.push(element);
   for (const root of shadowRootsIn(scope)) piercingQuery(root, selector, found);
   return found;
 }
 
-const shadowRootsIn = oncePerReading((/** @type {SearchScope} */ scope) => {
+const shadowRootsIn = cachedPerRead((/** @type {SearchScope} */ scope) => {
   const roots = [];
   for (const host of [...(isElementNode(scope) ? [scope] : []), ...queryScope(scope, "*")]) {
     const root = hostedRoot(host);
@@ -47,7 +56,7 @@ function endsChain(element, chain, index, scope) {
 }
 
 /** @param {SearchScope} scope @param {SelectorLink[]} chain */
-function queryChain(scope, chain) {
+export function queryChain(scope, chain) {
   const [first, last] = [chain[0], chain.at(-1)];
   if (!first || !last) return [isElementNode(scope) ? scope : document.documentElement];
   for (const [, compound] of chain) safeDom.matches(document.documentElement, compound); // Throws if it is not CSS.
@@ -58,7 +67,7 @@ function queryChain(scope, chain) {
 }
 
 /** @param {SearchScope} scope @param {string} expression */
-function queryXPath(scope, expression) {
+export function queryXPath(scope, expression) {
   const relative = scope !== document && expression.startsWith("/") ? `.${expression}` : expression;
   const result = document.evaluate(relative, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
   const nodes = Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index));

@@ -1,5 +1,19 @@
 // The `dom` tool: facts about each element that a target matches.
 
+import { nameOf } from "../aria/names.js";
+import { roleOf } from "../aria/roles.js";
+import { withReadCache } from "../core/read-cache.js";
+import { escapeMarkup } from "../core/text.js";
+import { flatChildren, hostedRoot } from "../dom/flat-tree.js";
+import { isOurs } from "../dom/own-nodes.js";
+import { refOf } from "../dom/refs.js";
+import { childNodesOf, isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
+import { HIDDEN_VALUE, isSecret, noteSecretsIn, shownText } from "../dom/secrets.js";
+import { isVisible, renderedChildren, UNRENDERED_TAGS } from "../dom/visibility.js";
+import { targetElements } from "../locator/targets.js";
+
+/** @import { InspectArgs, Inspection } from "../../shared/protocol.js" */
+
 const VOID_TAGS = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
 const USUAL_STYLES = `display visibility opacity position z-index width height overflow color background-color
   font-family font-size font-weight cursor pointer-events`.split(/\s+/);
@@ -12,16 +26,19 @@ function safeAttributes(element) {
 }
 
 /** @param {Element} element @param {string} name @param {string} value */
-function safeAttribute(element, name, value) {
+export function safeAttribute(element, name, value) {
   if (!value || /^(type|name|id|autocomplete|placeholder)$/.test(name)) return value;
   const secret = isSecret(element) || safeDom.attribute(element, "type") === "password";
   const values = secret && "value" in element ? [element.value, safeDom.attribute(element, "value")] : [];
   // A frame's source may hold secret fields of its own. Its content is read through its frameId.
-  return name === "srcdoc" || [...values, ...copiedSecrets()].includes(value) ? `(${HIDDEN_VALUE})` : value;
+  return name === "srcdoc" || values.includes(value) ? `(${HIDDEN_VALUE})` : value;
 }
 
-/** The element's HTML with its shadow roots, up to about `limit` characters. @param {Element} root @param {number} limit */
-function safeHtml(root, limit) {
+/**
+ * The element's HTML with its shadow roots, up to about `limit` characters.
+ * @param {Node} root @param {number} limit @param {{shadowRoots?: boolean}} [options]
+ */
+export function safeHtml(root, limit, { shadowRoots = true } = {}) {
   let html = "";
   /** @type {(Node | string)[]} */
   const stack = [root];
@@ -36,7 +53,7 @@ function safeHtml(root, limit) {
       stack.push(`</${tag}>`);
       if (tag === "script" || tag === "style") stack.push(safeDom.text(node));
       else if (!isSecret(node)) for (const child of childNodesOf(node).reverse()) stack.push(child);
-      const shadow = hostedRoot(node, tag);
+      const shadow = shadowRoots && hostedRoot(node, tag);
       if (!shadow) continue;
       stack.push("</template>", ...childNodesOf(shadow).reverse(), `<template shadowrootmode="${shadow.mode}">`);
     }
@@ -46,7 +63,7 @@ function safeHtml(root, limit) {
 
 /** The text of the flat tree, with a line for each block. A hidden element gives the text that it holds.
  * @param {Element} root @param {number} limit */
-function safeText(root, limit) {
+export function safeText(root, limit) {
   if (root instanceof HTMLInputElement || root instanceof HTMLTextAreaElement) {
     return root.value && isSecret(root) ? `(${HIDDEN_VALUE})` : root.value;
   }
@@ -81,9 +98,7 @@ function safeText(root, limit) {
   return text.trim();
 }
 
-/** @typedef {{action: string, properties?: string[], limit?: number, chars: number}} Inspection */
-
-/** @param {Element} element @param {Inspection} request @param {number} room */
+/** @param {Element} element @param {InspectArgs} request @param {number} room */
 function factsAbout(element, { action, properties }, room) {
   switch (action) {
     case "html":
@@ -111,9 +126,9 @@ function factsAbout(element, { action, properties }, room) {
   }
 }
 
-/** @param {Element[]} elements @param {Inspection} request */
+/** @param {Element[]} elements @param {InspectArgs} request */
 function inspectElements(elements, request) {
-  return whileReading(() => {
+  return withReadCache(() => {
     if (request.action === "count") return [];
     if (/html|text|attributes/.test(request.action)) noteSecretsIn(document);
     const items = [];
@@ -128,25 +143,8 @@ function inspectElements(elements, request) {
   });
 }
 
-/** Like `targetElement`, for any number of matches. @param {Target | undefined} target @returns {Element[]} */
-function targetElements(target) {
-  if (!target) return [document.documentElement];
-  if (target.ref !== undefined) return [targetElement(target)];
-  const matches = target.locator ? findByLocator(target.locator) : findAll(target);
-  const mayBeInFrame = target.selector === undefined && !target.locator && target.frameId === undefined;
-  if (!matches.length && mayBeInFrame && window.length) throw new Failure("elsewhere", "");
-  return matches;
-}
-
-operations.inspect = (/** @type {Inspection & {target?: Target}} */ request) => {
+/** @param {InspectArgs} request @returns {Inspection} */
+export function inspect(request) {
   const elements = targetElements(request.target);
   return { count: elements.length, items: inspectElements(elements, request) };
-};
-
-/** For the background to strike out of the browser's own accessibility tree. They go no further. */
-operations.secretValues = () =>
-  whileReading(() => {
-    const fields = /** @type {HTMLInputElement[]} */ (queryDeep(document, "input, textarea"));
-    const values = fields.filter((field) => field.value && isSecret(field)).map((field) => field.value);
-    return [...values, ...copiedSecrets()];
-  });
+}

@@ -1,5 +1,35 @@
 // The page as a person sees it, written as plain HTML, which the bridge turns into Markdown.
 
+import { drawnText } from "../aria/generated.js";
+import { hiddenContentOf, isUnseenPart } from "../aria/hidden-content.js";
+import { hidesItsText, invisibleTextNote } from "../aria/invisible-text.js";
+import { NAMED_BY_CONTENT } from "../aria/names.js";
+import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
+import { headingLevel } from "../aria/states.js";
+import { cachedPerRead, withReadCache } from "../core/read-cache.js";
+import { escapeMarkup } from "../core/text.js";
+import { DOCUMENT_TOKEN } from "../dom/document.js";
+import { flatChildren } from "../dom/flat-tree.js";
+import { frameIdsOf } from "../dom/frames.js";
+import { isOurs } from "../dom/own-nodes.js";
+import { queryDeep } from "../dom/query.js";
+import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
+import { HIDDEN_VALUE, isSecret, noteSecretsIn, shownText } from "../dom/secrets.js";
+import { isUnseenLiveRegion } from "../dom/seen.js";
+import { virtualListNote } from "../dom/virtual-list.js";
+import {
+  CHILDLESS_TAGS,
+  clipsContent,
+  isCollapsed,
+  isScrollable,
+  isVisible,
+  renderedChildren,
+  UNRENDERED_TAGS,
+} from "../dom/visibility.js";
+import { targetElement } from "../locator/targets.js";
+
+/** @import { HtmlSplit, RenderedHtml, RenderedHtmlArgs } from "../../shared/protocol.js" */
+
 const PROSE_TAGS = new Set(
   "b blockquote code dd del dl dt em h1 h2 h3 h4 h5 h6 i kbd li ol p pre s strong sub sup ul".split(" "),
 );
@@ -15,11 +45,6 @@ const DEEPEST_HTML = 60;
 // Converting takes far longer than writing, so a long page is converted only as far as it is read.
 const HTML_PART_CHARS = 80_000;
 
-/** @param {string} text */
-function escapeMarkup(text) {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
-}
-
 /** @param {Element} element @param {string[]} names */
 function copiedAttributes(element, ...names) {
   const copy = (/** @type {string} */ name) => {
@@ -30,16 +55,16 @@ function copiedAttributes(element, ...names) {
 }
 
 /** Parentheses and spaces would end a Markdown link early. @param {string | null} written */
-function absoluteAddress(written) {
+function absoluteUrl(written) {
   const url = written === null ? null : URL.parse(written, document.baseURI);
   if (!url || /^(javascript|data|blob):/.test(url.protocol)) return "";
   return escapeMarkup(url.href.replaceAll("(", "%28").replaceAll(")", "%29").replaceAll(" ", "%20"));
 }
 
-/** @param {Element} element @returns {string | undefined} what stands for an element without text of its own */
+/** @param {Element} element @returns {string | undefined} the HTML for an element without text of its own */
 function replacedHtml(element) {
   if (element instanceof HTMLImageElement) {
-    const source = absoluteAddress(element.currentSrc || element.src || null);
+    const source = absoluteUrl(element.currentSrc || element.src || null);
     const alt = escapeMarkup(element.alt.trim());
     return alt && source ? `<img alt="${alt}" src="${source}">` : alt;
   }
@@ -55,7 +80,7 @@ function replacedHtml(element) {
 }
 
 // Markdown has no table within a table, and such tables only lay a page out.
-const isDataTable = oncePerReading(
+const isDataTable = cachedPerRead(
   (/** @type {Element | null} */ table) => !!table && !safeDom.all(table, "table").length,
 );
 
@@ -64,10 +89,13 @@ const isDataTable = oncePerReading(
 function meaningfulTag(element, tag, role, style) {
   const tableTag = tag === "figcaption" ? undefined : TABLE_TAGS.get(role);
   if (tableTag && isDataTable(safeDom.closest(element, "table, [role=table], [role=grid], [role=treegrid]"))) {
-    return tableTag + (safeDom.hasAttributes(element) ? copiedAttributes(element, "colspan", "rowspan") : "");
+    if (!safeDom.hasAttributes(element)) return tableTag;
+    // The bridge rebuilds a table that has a role, whose rows and cells may be in any wrappers and in any order.
+    if (tableTag === "table") return `table${copiedAttributes(element, "role")}`;
+    return tableTag + copiedAttributes(element, "colspan", "rowspan", "aria-rowindex", "aria-colindex");
   }
   if (role === "link") {
-    const address = absoluteAddress(safeDom.attribute(element, "href"));
+    const address = absoluteUrl(safeDom.attribute(element, "href"));
     if (address) return `a href="${address}"`;
   }
   if (role === "heading") return `h${Math.min(headingLevel(element, tag), 6)}`;
@@ -90,23 +118,26 @@ function meaningfulTag(element, tag, role, style) {
  * @property {string} end
  * @property {number} depth
  * @property {boolean} pre
+ * @property {boolean} [ariaHidden]
+ * @property {boolean} [inControl]
+ * @property {Element} [element]
  * @property {CSSStyleDeclaration} [style]
  * @property {number} items how many tags were written straight inside it
  */
-
-/** @typedef {{split: string}} HtmlSplit names the table or list, if any, that goes on after it */
 
 class HtmlWriter {
   /** @type {(string | Element | HtmlSplit)[]} HTML, frames, and places where the HTML can be converted in parts */
   pieces = [];
   /** Whether anything was left out as surrounding the content. */
   trimmed = false;
+  invisibleTexts = 0;
   #html = "";
   /** @type {HtmlLevel[]} */
   #stack = [];
 
-  /** @param {Element} root @param {{main: boolean, inParts?: boolean}} options */
-  constructor(root, { main, inParts }) {
+  /** @param {Element} root @param {RenderedHtmlArgs} options */
+  constructor(root, { main, inParts, visibleOnly }) {
+    this.visibleOnly = visibleOnly;
     this.main = main;
     this.inParts = inParts;
     this.#stack.push({ nodes: [root], next: 0, start: "", end: "", depth: 0, pre: false, items: 0 });
@@ -114,13 +145,21 @@ class HtmlWriter {
       const node = level.nodes[level.next++];
       if (!node) this.#html += this.#stack.pop()?.end;
       else if (isElementNode(node)) this.#element(node, level);
-      else if (isTextNode(node) && level.style?.visibility === "visible") {
+      else if (isTextNode(node) && level.style?.visibility === "visible" && !this.#leavesOut(node.data, level)) {
         const text = escapeMarkup(shownText(node));
         const plain = level.pre || !text.includes("\n");
         this.#html += plain ? text : text.replaceAll("\n", /^(pre|break)/.test(level.style.whiteSpace) ? "<br>" : " ");
       }
     }
     this.#flush();
+  }
+
+  /** Counts a text that nobody can see. A control's name stays.
+   * @param {string} text @param {Pick<HtmlLevel, "element" | "inControl">} level */
+  #leavesOut(text, { element, inControl }) {
+    if (!this.visibleOnly || inControl || !element || !text.trim() || !hidesItsText(element)) return false;
+    this.invisibleTexts++;
+    return true;
   }
 
   /** @param {(Element | HtmlSplit)[]} then */
@@ -133,34 +172,52 @@ class HtmlWriter {
   #element(element, level) {
     const tag = safeDom.tag(element);
     const style = getComputedStyle(element);
-    if (UNRENDERED_TAGS.has(tag) || style.display === "none" || isOurs(element) || isShut(element, style)) return;
-    // Decoration is left out. A page that is withdrawn behind a modal is still what a reader came for.
-    if (safeDom.attribute(element, "aria-hidden") === "true" && safeDom.text(element).length < LONGEST_NAME) return;
+    if (UNRENDERED_TAGS.has(tag) || style.display === "none" || isOurs(element) || isCollapsed(element, style)) return;
+    let { ariaHidden } = level;
+    if (ariaHidden && isUnseenPart(element, style)) return;
+    if (safeDom.hasAttributes(element)) {
+      if (isUnseenLiveRegion(element)) return;
+      const content = safeDom.attribute(element, "aria-hidden") === "true" && hiddenContentOf(element, tag);
+      if (content === "none" || content === "decoration") return;
+      // The page behind a popup is still what a reader came for.
+      ariaHidden ||= content === "content";
+    }
     const role = roleOf(element, tag);
     if (this.main && PERIPHERAL_ROLES.has(role) && !(role === "banner" && safeDom.all(element, "h1").length)) {
       this.trimmed = true;
-    } else if (!CHILDLESS_TAGS.has(tag) && tag !== "br" && tag !== "hr") this.#open(element, tag, role, style, level);
+    } else if (!CHILDLESS_TAGS.has(tag) && tag !== "br" && tag !== "hr")
+      this.#open(element, tag, role, style, level, ariaHidden);
     else if (style.visibility !== "visible") return;
     else if (role === "iframe") this.#flush(element);
     else this.#html += CHILDLESS_TAGS.has(tag) ? (replacedHtml(element) ?? "") : `<${tag}>`;
   }
 
   /** @param {Element} element @param {string} tag @param {string} role @param {CSSStyleDeclaration} style
-   * @param {HtmlLevel} level */
-  #open(element, tag, role, style, level) {
+   * @param {HtmlLevel} level @param {boolean | undefined} ariaHidden */
+  #open(element, tag, role, style, level, ariaHidden) {
     const meaning = meaningfulTag(element, tag, role, style);
     const wrapper = meaning.startsWith("div") && (level.pre || level.depth > DEEPEST_HTML / 2);
     const start = wrapper || level.depth > DEEPEST_HTML ? "" : meaning;
     if (this.inParts && this.#html.length > HTML_PART_CHARS && /^(div|p|h\d|tr|li)\b/.test(start)) this.#split();
     if (start) level.items++;
-    const spaced = style.display.startsWith("inline-") && !level.pre ? " " : "";
+    const writesSpaces = level.pre || (ariaHidden && style.whiteSpace === "pre");
+    const spaced = style.display.startsWith("inline-") && !writesSpaces ? " " : "";
     const gap = meaning && !start ? "<br>" : spaced;
     this.#html += start ? `<${start}>` : level.pre ? "" : gap;
+    const inControl = level.inControl || (CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role));
+    const drawn = style.visibility === "visible" ? drawnText(element, tag) : [];
+    const [before = "", after = ""] = this.#leavesOut(drawn.join(""), { element, inControl }) ? [] : drawn;
+    if (before) this.#html += escapeMarkup(before);
+    const note = virtualListNote(element, role, clipsContent(style) && isScrollable(element, style));
+    const end = start ? `</${start.split(" ")[0]}>${spaced}` : gap;
     this.#stack.push({
       nodes: renderedChildren(element, tag, style),
       next: 0,
       start,
-      end: start ? `</${start.split(" ")[0]}>${spaced}` : gap,
+      end: (after && escapeMarkup(after)) + end + (note && `<p>${note}</p>`),
+      ariaHidden,
+      inControl,
+      element,
       depth: level.depth + (start ? 1 : 0),
       style,
       pre: level.pre || tag === "pre",
@@ -188,19 +245,24 @@ function markedMainContent() {
   return others.length ? undefined : main;
 }
 
-operations.renderedHtml = async (/** @type {{target?: Target, main: boolean, inParts?: boolean}} */ request) => {
+/** @param {RenderedHtmlArgs} request @returns {Promise<RenderedHtml>} */
+export async function renderedHtml(request) {
   const scope = request.target ? targetElement(request.target) : undefined;
-  const { pieces, marked } = whileReading(() => {
+  const { pieces, marked, invisibleTexts } = withReadCache(() => {
     noteSecretsIn(document);
     const content = request.main ? markedMainContent() : undefined;
     const root = scope ?? content ?? document.documentElement;
     const writer = root && new HtmlWriter(root, request);
-    return { pieces: writer?.pieces ?? [], marked: content !== undefined || writer?.trimmed };
+    return {
+      pieces: writer?.pieces ?? [],
+      marked: content !== undefined || writer?.trimmed,
+      invisibleTexts: writer?.invisibleTexts,
+    };
   });
   const ids = await frameIdsOf(pieces.filter((piece) => piece instanceof Element));
   const parts = pieces.map((piece) => {
     if (typeof piece === "string") return piece.toWellFormed();
-    return piece instanceof Element ? { frameId: ids.shift() } : piece;
+    return piece instanceof Element ? { frameId: ids.shift() ?? null } : piece;
   });
-  return { parts, marked, document: documentToken };
-};
+  return { parts, marked, note: invisibleTexts ? invisibleTextNote(invisibleTexts) : "", document: DOCUMENT_TOKEN };
+}

@@ -1,23 +1,29 @@
 // Waits in one frame for a text or an element to reach a state.
 
+import { quote } from "../../shared/failure.js";
+import { withReadCache } from "../core/read-cache.js";
+import { clipText, comparableText } from "../core/text.js";
+import { nextMutation, sleep } from "../core/waiting.js";
+import { findFrameElement } from "../dom/frames.js";
+import { scrollToElement } from "../dom/geometry.js";
+import { elementsUnder, queryScope } from "../dom/query.js";
+import { safeDom } from "../dom/safe-dom.js";
+import { isVisible } from "../dom/visibility.js";
+import { findAll } from "../locator/find.js";
+import { holdersOfText } from "../locator/text.js";
+import { textMatcher } from "../locator/text-matching.js";
+import { safeText } from "./inspect.js";
+
+/** @import { PageCall } from "../core/call.js" */
+/** @import { SearchScope } from "../dom/query.js" */
+/** @import { FrameIdArgs, Presence, PresenceArgs } from "../../shared/protocol.js" */
+
 // Style sheets and shadow roots change a page without a mutation that the document would see.
 const UNOBSERVED_CHANGE_MS = 100;
 
-/** @typedef {{text?: string, target?: Target, state: "visible" | "hidden" | "attached" | "detached"}} Presence */
-
-/** @param {string} text @param {string} inWord @param {string} betweenWords what may come between its characters */
-function textMatcher(text, inWord, betweenWords) {
-  const literal = (/** @type {string} */ char) => char.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
-  const words = comparableText(text)
-    .split(" ")
-    .map((word) => [...word].map(literal).join(inWord));
-  const pattern = new RegExp(words.join(betweenWords), "iu");
-  return (/** @type {string} */ candidate) => pattern.test(candidate);
-}
-
-/** The elements that have it, and the first that shows it. @param {Presence} wanted */
+/** The elements that have it, and the first that shows it. @param {PresenceArgs} wanted */
 function awaitedElements({ text, target }) {
-  // The edge of a box leaves no space in the markup, and in what shows it may fall within a word.
+  // Markup may have no space between two boxes, and rendered text may have a line break inside a word.
   const [hasText, reads] = [textMatcher(text ?? "", "", "\\s*"), textMatcher(text ?? "", "[\\n\\t]*", "\\s+")];
   const showsText = (/** @type {Element} */ element) => !text || reads(safeText(element, Number.POSITIVE_INFINITY));
   if (target) {
@@ -36,7 +42,10 @@ function awaitedElements({ text, target }) {
   return { found: found.filter((element) => hasSpaces(safeDom.text(element)) || showsText(element)), shown };
 }
 
-/** @param {Presence} wanted @returns {(() => string) | undefined} a description of what is there instead, if anything */
+/**
+ * @param {PresenceArgs} wanted
+ * @returns {(() => string) | undefined} a description of what is there instead, if anything
+ */
 function unmetPresence(wanted) {
   const { state, target } = wanted;
   const { found, shown } = awaitedElements(wanted);
@@ -48,40 +57,40 @@ function unmetPresence(wanted) {
     // What has not been parsed yet is not gone.
     return document.readyState === "loading" ? () => "The page is still loading." : undefined;
   }
+  if (shown && wanted.reveal) scrollToElement(shown, "nearest");
   if (match) return undefined;
   if (found.length) return () => "It is in the page, but hidden.";
   return () => {
     const other = target && findAll(target)[0];
-    return other ? `The element shows ${textOf(other)}.` : `The page shows ${textOf(document.documentElement)}.`;
+    if (other) return `The element shows ${textOf(other)}.`;
+    const hasCanvas = wanted.text && [...queryScope(document, "canvas")].some(isVisible);
+    const unread = hasCanvas ? " Text on its canvas cannot be read; a screenshot shows it." : "";
+    return `The page shows ${textOf(document.documentElement)}.${unread}`;
   };
 }
 
-/** Resolves at the next mutation, or after `ms`. @param {number} ms */
-async function nextMutation(ms) {
-  const { promise, resolve } = Promise.withResolvers();
-  const observer = new MutationObserver(resolve);
-  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
-  await Promise.race([promise, sleep(ms)]);
-  observer.disconnect();
-}
-
-/** Answers as soon as the state is reached, or at `until` with what was seen instead. */
-operations.awaitPresence = async (/** @type {Presence & {until: number}} */ wanted, call) => {
+/**
+ * Answers as soon as the state is reached, or at `until` with what was seen instead.
+ * @param {PresenceArgs} wanted @param {PageCall} call @returns {Promise<Presence>}
+ */
+export async function awaitPresence(wanted, call) {
   for (;;) {
     const started = Date.now();
-    const instead = whileReading(() => unmetPresence(wanted));
+    const instead = withReadCache(() => unmetPresence(wanted));
     if (!instead) return { met: true };
-    if (Date.now() >= wanted.until || call.isOver) return { met: false, seen: whileReading(instead) };
+    if (Date.now() >= wanted.until || call.isOver) return { met: false, seen: withReadCache(instead) };
     const cost = Date.now() - started;
     const mutation = nextMutation(Math.min(UNOBSERVED_CHANGE_MS, wanted.until - Date.now()));
     // On a large page that never rests, looking must not take all of the page's time.
     await Promise.all([mutation, cost > 2 && sleep(Math.min(cost * 2, wanted.until - Date.now()))]);
   }
-};
+}
 
-/** A frame that does not answer cannot be told from the others, and counts as shown. */
-operations.showsFrame = async ({ frameId }) => {
-  if (!frameElementOf(frameId)) await pairFrames();
-  const frame = frameElementOf(frameId);
-  return !frame || whileReading(() => isVisible(frame));
-};
+/**
+ * A frame that does not answer cannot be told from the others, and counts as shown.
+ * @param {FrameIdArgs} args @returns {Promise<boolean>}
+ */
+export async function showsFrame({ frameId }) {
+  const frame = await findFrameElement(frameId);
+  return !frame || withReadCache(() => isVisible(frame));
+}

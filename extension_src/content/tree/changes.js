@@ -1,35 +1,29 @@
-// What changed in this frame. A window of the page is walked twice and compared, which catches what CSS alone changes;
-// outside that window a MutationObserver says where to look.
+// What changed in this frame. A part of the page, the window, is walked twice and compared, which catches what CSS
+// alone changes; outside that window a MutationObserver says where to look.
 
-const SMALL_PAGE_ELEMENTS = 700;
+import { quote } from "../../shared/failure.js";
+import { withReadCache } from "../core/read-cache.js";
+import { flatChildren, flatContains, flatParent } from "../dom/flat-tree.js";
+import { isElementNode, safeDom } from "../dom/safe-dom.js";
+import { isVisible } from "../dom/visibility.js";
+import { inVisualOrder } from "../dom/visual-order.js";
+import { boundedWalk } from "./bounded-walk.js";
+import { endOfShared, trimCommonEnds } from "./diff.js";
+import { SnapshotLine } from "./lines.js";
+import { linesShowing, MutationLog, removedText } from "./mutations.js";
+import { LOOKAHEAD_LINES } from "./printer.js";
+import { splitByView } from "./view.js";
+import { BEHIND_POPUP_NOTE, wholeDocument } from "./walker.js";
+
+/** @import { PrintedLine } from "./printer.js" */
+/** @import { SiblingRange, SnapshotWalker } from "./walker.js" */
+/** @import { FrameChanges, KeyedLine } from "../../shared/protocol.js" */
+
+export const SMALL_PAGE_ELEMENTS = 700;
 const WATCHED_LINES = 400;
-const STEPS_PER_LINE = 15;
 const OUTSIDE_LINES = 60;
 
-/** @typedef {[key: number, text: string]} KeyedLine lines of one element have one key */
-/** @typedef {{before: KeyedLine[], after: KeyedLine[], altered: string[], more: boolean}} FrameChanges */
-
-/** @param {SnapshotLine[]} lines @returns {PrintedLine[]} the lines, each after its groups that are not mere wrappers */
-function withGroups(lines) {
-  const printer = new SnapshotPrinter({ lines, notes: new Map(), done: true, advance() {} });
-  printer.take(Number.POSITIVE_INFINITY);
-  return printer.printed;
-}
-
-/** @param {Stretch[]} stretches @param {number} lineCount @param {Element} [hoisted] */
-function boundedWalk(stretches, lineCount, hoisted) {
-  const walker = new SnapshotWalker(stretches, { hoisted }).advance(lineCount, lineCount * STEPS_PER_LINE);
-  return { walker, printed: withGroups(walker.done ? walker.lines : walker.lines.slice(0, -LOOKAHEAD_LINES)) };
-}
-
-/** One past the last of `lines` whose element also has a line in `others`.
- * @param {PrintedLine[]} lines @param {PrintedLine[]} others */
-function endOfShared(lines, others) {
-  const owners = new Set(others.map(({ owner }) => owner));
-  return lines.findLastIndex(({ owner }) => owners.has(owner)) + 1;
-}
-
-class ChangeWatch {
+export class ChangeWatch {
   /** The frames among the lines that `changes` last walked. @type {PrintedLine[]} */
   frames = [];
   #log = new MutationLog();
@@ -38,7 +32,7 @@ class ChangeWatch {
   constructor(walker, before) {
     this.walker = walker;
     this.before = before;
-    const firsts = walker.stretches.flatMap(({ nodes }) => nodes.slice(0, 1));
+    const firsts = walker.ranges.flatMap(({ nodes }) => nodes.slice(0, 1));
     const seesAll = this.#isComplete() && firsts.includes(document.documentElement);
     if (!seesAll) this.#log.observe(new Set([document, ...firsts.map((node) => safeDom.root(node))]));
   }
@@ -51,13 +45,13 @@ class ChangeWatch {
     return this.walker.done && this.before.at(-1)?.line === this.walker.lines.at(-1);
   }
 
-  /** The stretch after children came, went or moved: from the first to the last that is left, with new neighbours.
-   * @param {Stretch} stretch @returns {Stretch} */
+  /** The range after children came, went or moved: from the first to the last that is left, with new neighbours.
+   * @param {SiblingRange} range @returns {SiblingRange} */
   #renewed({ parent, nodes }) {
     const { touched } = this.#log;
     if (!parent || !(touched.has(parent) || nodes.some((node) => touched.has(node)))) return { parent, nodes };
     const own = new Set(nodes);
-    const children = flatChildren(parent);
+    const children = inVisualOrder(parent, flatChildren(parent));
     const stayed = (/** @type {Node} */ node) => own.has(node) && touched.get(node) !== "added";
     const isNew = (/** @type {Node | undefined} */ node) =>
       node && (!isElementNode(node) || touched.get(node) === "added");
@@ -71,10 +65,13 @@ class ChangeWatch {
   /** The window's lines as they were and as they are, both cut at the same place. */
   #walkAgain() {
     let { before } = this;
-    // After that many mutations the window may be gone altogether, and what is in view is the best account.
-    if (this.#log.overflowed) return { before, after: watchedWalk(before.length).printed, more: true };
-    const stretches = this.walker.entered.map((stretch) => this.#renewed(stretch));
-    const again = boundedWalk(stretches, before.length + WATCHED_LINES, this.walker.hoisted);
+    // After that many mutations the window may be gone altogether, and what is in view is the best report.
+    if (this.#log.overflowed) {
+      const { walker, printed } = watchedWalk(before.length);
+      return { before, after: printed, more: true, behindPopup: walker.sawPageBehindPopup };
+    }
+    const ranges = this.walker.entered.map((range) => this.#renewed(range));
+    const again = boundedWalk(ranges, before.length + WATCHED_LINES, this.walker.hoisted);
     let after = again.printed;
     const complete = this.#isComplete();
     if (!complete) {
@@ -85,7 +82,7 @@ class ChangeWatch {
       const end = endOfShared(before, after);
       before = before.filter(({ line }, index) => index < end || !safeDom.connected(line.node));
     }
-    return { before, after, more: complete && !again.walker.done };
+    return { before, after, more: complete && !again.walker.done, behindPopup: again.walker.sawPageBehindPopup };
   }
 
   /** Lines for the mutations that the window does not show. @param {PrintedLine[]} window before and after */
@@ -100,8 +97,9 @@ class ChangeWatch {
       if (room <= 0) return { ...found, more: true };
       if (touch === "removed") {
         const element = /** @type {Element} */ (node);
-        const told = this.before.some(({ owner }) => flatContains(element, owner));
-        const text = told || (safeDom.connected(element) && isVisible(element)) ? "" : departedText(element);
+        const reported = this.before.some(({ owner }) => flatContains(element, owner));
+        const parent = this.#log.formerParents.get(node) ?? flatParent(node);
+        const text = reported || (safeDom.connected(element) && isVisible(element)) ? "" : removedText(element, parent);
         if (text) found.removed.push({ line: new SnapshotLine(node, "", text, null), owner: node, text: quote(text) });
         room -= text ? 1 : 0;
         continue;
@@ -119,9 +117,9 @@ class ChangeWatch {
 
   /** @returns {FrameChanges | null} null if nothing changed */
   changes() {
-    return whileReading(() => {
+    return withReadCache(() => {
       this.#log.catchUp();
-      const { before, after, more } = this.#walkAgain();
+      const { before, after, more, behindPopup } = this.#walkAgain();
       const outside = this.#outside([...before, ...after]);
       /** @type {Map<Node, number>} */
       const keys = new Map();
@@ -135,6 +133,7 @@ class ChangeWatch {
             return [key, text];
           });
       const [was, now] = trimCommonEnds(keyed(before), keyed(after));
+      if (behindPopup !== this.walker.sawPageBehindPopup) (behindPopup ? now : was).push([-1, BEHIND_POPUP_NOTE]);
       this.frames = [...after, ...outside.added].filter(({ line }) => line.role === "iframe");
       const result = {
         before: [...was, ...keyed(outside.removed)],
@@ -147,17 +146,8 @@ class ChangeWatch {
   }
 }
 
-/** @param {KeyedLine[]} before @param {KeyedLine[]} after @returns {[KeyedLine[], KeyedLine[]]} */
-function trimCommonEnds(before, after) {
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head]?.[1] === after[head]?.[1]) head++;
-  while (head + tail < shorter && before.at(-1 - tail)?.[1] === after.at(-1 - tail)?.[1]) tail++;
-  return [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
-}
-
 /** @param {number} count */
-function hasFewerElements(count) {
+export function hasFewerElements(count) {
   return document.getElementsByTagName("*")[count] === undefined;
 }
 
@@ -173,8 +163,8 @@ function watchedWalk(lineCount) {
 }
 
 /** Starts to watch this frame. `changes()` compares with this moment, each time that it is called. */
-function watchChanges(lineCount = WATCHED_LINES) {
-  return whileReading(() => {
+export function watchChanges(lineCount = WATCHED_LINES) {
+  return withReadCache(() => {
     const { walker, printed } = watchedWalk(lineCount);
     return new ChangeWatch(walker, printed);
   });

@@ -1,9 +1,21 @@
 // What one element contributes to a snapshot.
 
-const CONTROL_ROLES = new Set(
-  `button checkbox combobox iframe link listbox menuitem menuitemcheckbox menuitemradio option radio searchbox slider
-   spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`.split(/\s+/),
-);
+import { quote } from "../../shared/failure.js";
+import { hasPointerAttribute, LONGEST_NAME } from "../aria/describe.js";
+import { holdsInvisibleText } from "../aria/invisible-text.js";
+import { computeName, NAMED_BY_CONTENT, nameOf } from "../aria/names.js";
+import { CONTROL_ROLES, isEditingHost, roleOf } from "../aria/roles.js";
+import { statesOf } from "../aria/states.js";
+import { showsTick } from "../aria/tick.js";
+import { clipText } from "../core/text.js";
+import { holdsControls } from "../dom/behind-popup.js";
+import { LABELABLE_TAGS, labelsOf } from "../dom/labels.js";
+import { hasPressListener } from "../dom/listeners.js";
+import { refOf } from "../dom/refs.js";
+import { safeDom } from "../dom/safe-dom.js";
+import { virtualListNote } from "../dom/virtual-list.js";
+import { isDisabled, isScrollable } from "../dom/visibility.js";
+
 // Shown even when there is nothing inside them.
 const CONTENT_ROLES = new Set("heading image graphics-symbol meter progressbar row".split(" "));
 // Shown only above something inside them.
@@ -12,16 +24,15 @@ const GROUP_ROLES = new Set(
    main menu menubar navigation radiogroup region search status table tablist tabpanel timer toolbar tooltip tree
    treegrid`.split(/\s+/),
 );
-const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
+export const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
 // Without a name, shown only above two or more lines.
 const FOLDED_ROLES = new Set([...CELL_ROLES, "list", "listitem", "group"]);
-const TEXT_TAKING_ROLES = new Set(["alert", "status", "timer", "tooltip"]);
+const TEXT_TAKING_ROLES = new Set(["alert", "heading", "status", "timer", "tooltip"]);
+const TICKED_ROLES = new Set(["button", "clickable", "link", "listitem", "menuitem", "option"]);
 const MEDIA_TAGS = new Set(["audio", "canvas", "embed", "object", "video"]);
-const POINTER_HANDLER = /^on(click|dblclick|contextmenu|(mouse|pointer)(down|up)|touchstart|drop)$/;
-const LONGEST_NAME = 200;
 
 /** One line of a snapshot: an element, or a run of text (role ""). */
-class SnapshotLine {
+export class SnapshotLine {
   /** @param {Node} node @param {string} role @param {string} name @param {SnapshotLine | null} parent */
   constructor(node, role, name, parent) {
     this.node = node;
@@ -31,6 +42,8 @@ class SnapshotLine {
     this.name = name;
     this.parent = parent;
     this.states = "";
+    /** What is said of a virtual list. */
+    this.note = "";
     this.hasRef = false;
     /** Whether it is a line in its own right, not only a heading for the lines inside it. */
     this.standsAlone = true;
@@ -38,7 +51,7 @@ class SnapshotLine {
     /** Whether the first text inside it becomes its name. */
     this.takesText = false;
     /** Whether its name already says all the text inside it. */
-    this.saysAll = false;
+    this.nameCoversContent = false;
     this.children = 0;
     /** Plain table cells that share the line. @type {string[] | null} */
     this.cells = null;
@@ -47,7 +60,7 @@ class SnapshotLine {
   /** The line without its ref. */
   label() {
     const words = this.cells ? this.cells.map((cell) => quote(cell)).join(" | ") : this.name && quote(this.name);
-    return `${this.role}${this.role && words ? " " : ""}${words}${this.states}`;
+    return `${this.role}${this.role && words ? " " : ""}${words}${this.states}${this.note && ` ${this.note}`}`;
   }
 
   /** The whole line. This gives the element a ref if it has none yet. */
@@ -56,24 +69,19 @@ class SnapshotLine {
   }
 }
 
-/** Whether attributes alone make it something to click or drag. @param {Element} element */
-function invitesPointer(element) {
-  return safeDom.attributeNames(element).some((name) => {
-    if (name === "tabindex") return Number.parseInt(safeDom.attribute(element, name) ?? "", 10) >= 0;
-    return name === "draggable" ? safeDom.attribute(element, name) === "true" : POINTER_HANDLER.test(name);
-  });
-}
-
 /** @param {Element} element @param {string} role @param {CSSStyleDeclaration} style @param {string} tag
  * @param {SnapshotLine | null} parent @param {boolean} disabled */
 function namedLine(element, role, style, tag, parent, disabled) {
   const line = new SnapshotLine(element, role, "", parent);
-  // A row's or a cell's text is shown by what is in it.
-  const holdsText = role === "row" || CELL_ROLES.has(role);
+  // The text of a row, a cell or a tooltip that serves as a menu is shown by what is in it.
+  const holdsText = role === "row" || CELL_ROLES.has(role) || (role === "tooltip" && holdsControls(element));
+  const hidesPart = !holdsText && !CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role) && holdsInvisibleText(element);
   const authored = safeDom.hasAttributes(element);
-  const name = holdsText ? "" : computeName(element, role, false, style, tag);
-  line.name = clipText(name, LONGEST_NAME);
-  line.saysAll =
+  const name = holdsText || hidesPart ? "" : computeName(element, role, false, style, tag);
+  // A control that is labelled by itself and by its group has the same words twice.
+  const isLabelledBy = authored && name !== "" && safeDom.attribute(element, "aria-labelledby") !== null;
+  line.name = clipText(isLabelledBy ? name.replace(/^(.+) \1$/, "$1") : name, LONGEST_NAME);
+  line.nameCoversContent =
     NAMED_BY_CONTENT.has(role) &&
     name !== "" &&
     name === line.name &&
@@ -90,17 +98,22 @@ function namedLine(element, role, style, tag, parent, disabled) {
  *   starts at this element
  * @returns {SnapshotLine | null}
  */
-function lineOf(element, tag, style, parent, { role: ariaRole, pointer, clips, disabled }) {
+export function lineOf(element, tag, style, parent, { role: ariaRole, pointer, clips, disabled }) {
   const role = ariaRole === "generic" && MEDIA_TAGS.has(tag) ? tag : ariaRole;
   const authored = safeDom.hasAttributes(element);
   if (CONTROL_ROLES.has(role) || MEDIA_TAGS.has(role) || (authored && isEditingHost(element))) {
     const off = disabled || (LABELABLE_TAGS.has(tag) && safeDom.matches(element, ":disabled"));
     const line = namedLine(element, role, style, tag, parent, off);
     line.hasRef = true;
-    return line;
+    // An icon button's only text may be `aria-hidden`.
+    line.takesText = !line.name && NAMED_BY_CONTENT.has(role);
+    if (role === "listbox") line.note = virtualListNote(element, role, clips && isScrollable(element, style));
+    return withTick(line, element);
   }
   const page = tag === "body" || tag === "html";
-  const clickable = !page && (pointer || role === "gridcell" || (authored && invitesPointer(element)));
+  // A listener inside a control is part of its workings, but a tree item's is often the only way to open it.
+  const listens = hasPressListener(element) && (parent?.role === "treeitem" || !CONTROL_ROLES.has(parent?.role ?? ""));
+  const clickable = !page && (pointer || listens || role === "gridcell" || (authored && hasPointerAttribute(element)));
   const scrollable = clips && isScrollable(element, style);
   const known = CONTENT_ROLES.has(role) || GROUP_ROLES.has(role) || FOLDED_ROLES.has(role);
   if (!known && !clickable && !scrollable) return null;
@@ -108,40 +121,34 @@ function lineOf(element, tag, style, parent, { role: ariaRole, pointer, clips, d
   if (!known) line.role = clickable ? "clickable" : "scrollable";
   else if (scrollable) line.states += " scrollable";
   line.hasRef = clickable || scrollable;
+  line.note = virtualListNote(element, role, scrollable);
+  if (clickable) withTick(line, element);
   line.standsAlone = line.hasRef || (CONTENT_ROLES.has(role) && (role !== "heading" || line.name !== ""));
-  line.foldable = !line.hasRef && !line.name && !line.states && FOLDED_ROLES.has(role);
+  line.foldable = !line.hasRef && !line.name && !line.states && !line.note && FOLDED_ROLES.has(role);
   line.takesText = !line.name && role !== "row" && (line.hasRef || TEXT_TAKING_ROLES.has(role));
   // An unnamed picture is worth a line only if it can be clicked.
   return role === "image" && !line.name && !line.hasRef ? null : line;
 }
 
-/** A label stands in for a control that is not rendered, as styled checkboxes and file buttons are made.
- * @param {HTMLLabelElement} label @param {Element} control @param {SnapshotLine | null} parent */
-function standInLine(label, control, parent) {
-  const line = new SnapshotLine(label, roleOf(control), clipText(nameOf(control), LONGEST_NAME), parent);
-  line.states = statesOf(control, safeDom.tag(control), line.role, line.name, isDisabled(control));
-  line.hasRef = line.saysAll = true;
+/** @param {SnapshotLine} line @param {Element} element */
+function withTick(line, element) {
+  if (TICKED_ROLES.has(line.role) && showsTick(element) && !/ (checked|selected|pressed)/.test(line.states))
+    line.states += " checked";
   return line;
 }
 
-/** The element's snapshot line, always with a ref, whether or not a snapshot would show it. @param {Element} element */
-function describe(element) {
-  return whileReading(() => {
-    const tag = safeDom.tag(element);
-    const role = roleOf(element);
-    const naming = { visited: new Set([element]), referenced: false, withHidden: isHiddenFromNames(element), depth: 0 };
-    const editor = isEditingHost(element);
-    const name = nameOf(element) || (editor ? "" : clipText(collapseSpace(contentText(element, naming)), 80));
-    const clickable = invitesPointer(element) || getComputedStyle(element).cursor === "pointer";
-    const word = role !== "none" && role !== "generic" ? role : clickable ? "clickable" : "generic";
-    const line = new SnapshotLine(element, word, clipText(name, LONGEST_NAME), null);
-    line.states = (editor ? editorValue(element) : "") + statesOf(element, tag, role, name, isDisabled(element));
-    line.hasRef = true;
-    return line.text();
-  });
+/** Whether a text or a picture says only what the line above it does. @param {SnapshotLine} line */
+export function repeatsParent({ name, role, parent }) {
+  if (!parent || !name || (role !== "" && role !== "image")) return false;
+  if (parent.hasRef && parent.states.includes(` value=${quote(name)}`)) return true;
+  return parent.hasRef && NAMED_BY_CONTENT.has(parent.role) ? parent.name.includes(name) : parent.name === name;
 }
 
-/** @param {Element} editor */
-function editorValue(editor) {
-  return ["", ...valueState(laidOutText(editor).trim())].join(" ");
+/** Styled checkboxes and file buttons hide the control and show its label, which then gets the control's line.
+ * @param {HTMLLabelElement} label @param {Element} control @param {SnapshotLine | null} parent */
+export function hiddenControlLine(label, control, parent) {
+  const line = new SnapshotLine(label, roleOf(control), clipText(nameOf(control), LONGEST_NAME), parent);
+  line.states = statesOf(control, safeDom.tag(control), line.role, line.name, isDisabled(control));
+  line.hasRef = line.nameCoversContent = true;
+  return line;
 }

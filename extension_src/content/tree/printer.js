@@ -1,13 +1,18 @@
 // Turns walked lines into indented text, putting each under the groups that it belongs to.
 
+import { safeDom } from "../dom/safe-dom.js";
+
+/** @import { SnapshotLine } from "./lines.js" */
+/** @import { SnapshotWalker } from "./walker.js" */
+
 // Folding looks at the lines that follow, so a line is final only once this many more were walked.
-const LOOKAHEAD_LINES = 8;
+export const LOOKAHEAD_LINES = 8;
 const DEEPEST_INDENT = 24;
 
 /** @typedef {{line: SnapshotLine, owner: Node, text: string}} PrintedLine `owner` is the element, also of a text */
 /** @typedef {{element: Element, indent: number}} FrameSlot where the lines of a frame belong */
 
-class SnapshotPrinter {
+export class SnapshotPrinter {
   /** Every line given out so far, without indent. @type {PrintedLine[]} */
   printed = [];
   #next = 0;

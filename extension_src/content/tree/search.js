@@ -1,9 +1,19 @@
 // A snapshot's `find`: the matching lines, each with its row and the heading of its section.
 
+import { quote } from "../../shared/failure.js";
+import { cachedPerRead } from "../core/read-cache.js";
+import { comparableText } from "../core/text.js";
+import { flatClosest, flatContains, flatParent } from "../dom/flat-tree.js";
+import { hasSimilarSibling, ROW_SELECTOR } from "../dom/rows.js";
+import { isElementNode, safeDom } from "../dom/safe-dom.js";
+import { enclosingBlock } from "./mutations.js";
+
+/** @import { SnapshotLine } from "./lines.js" */
+
 const NEIGHBOUR_LINES = 8;
 const LONGEST_CARD = 500;
 
-const isSmallCard = oncePerReading((/** @type {Element} */ element) => safeDom.text(element).length <= LONGEST_CARD);
+const isSmallCard = cachedPerRead((/** @type {Element} */ element) => safeDom.text(element).length <= LONGEST_CARD);
 
 /** The row, card or paragraph around a line. @param {SnapshotLine} line */
 function surroundingsOf({ node }) {
@@ -13,13 +23,13 @@ function surroundingsOf({ node }) {
   const block = enclosingBlock(isElementNode(node) ? (flatParent(node) ?? node) : node);
   const card = flatClosest(
     block,
-    (element) => !isSmallCard(element) || (hasTwin(element) && element.childElementCount > 1),
+    (element) => !isSmallCard(element) || (hasSimilarSibling(element) && element.childElementCount > 1),
   );
   return card && isSmallCard(card) ? card : block;
 }
 
 /** @param {SnapshotLine[]} lines the whole page @param {string} query @param {boolean} controlsOnly */
-function matchingLines(lines, query, controlsOnly) {
+export function matchingLines(lines, query, controlsOnly) {
   const needle = comparableText(query).toLowerCase();
   const forms = [needle, quote(needle).slice(1, -1)];
   /** @type {Set<number>} */
@@ -27,7 +37,7 @@ function matchingLines(lines, query, controlsOnly) {
   /** @type {Map<SnapshotLine, boolean>} */
   const groups = new Map();
   const matches = (/** @type {SnapshotLine} */ line) => {
-    const label = line.label().replaceAll("\u00a0", " ").toLowerCase();
+    const label = line.label().replace(line.note, "").replaceAll("\u00a0", " ").toLowerCase();
     return forms.some((form) => label.includes(form));
   };
   let heading = -1;

@@ -1,21 +1,21 @@
 // What is on the screen right now, and where.
 
-/** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
-/** Where this frame is in the tab's viewport, and which part of it shows, in its own coordinates.
- * @typedef {{x: number, y: number, shown: Edges}} FramePlace */
+import { withReadCache } from "../core/read-cache.js";
+import { flatContains, flatParent } from "../dom/flat-tree.js";
+import { frameContentBox } from "../dom/frames.js";
+import { boxOf } from "../dom/geometry.js";
+import { isElementNode, safeDom } from "../dom/safe-dom.js";
+import { overlapOf } from "../dom/seen.js";
+import { openModal, textRect, xmlSource } from "../dom/visibility.js";
+import { SnapshotPrinter } from "./printer.js";
+import { splitByView } from "./view.js";
+import { rangeOf, SnapshotWalker, wholeDocument } from "./walker.js";
 
-/** @param {Edges} a @param {Edges} b @returns {Edges} */
-function overlapOf(a, b) {
-  return {
-    left: Math.max(a.left, b.left),
-    top: Math.max(a.top, b.top),
-    right: Math.min(a.right, b.right),
-    bottom: Math.min(a.bottom, b.bottom),
-  };
-}
+/** @import { SiblingRange } from "./walker.js" */
+/** @import { Edges, FramePlace } from "../../shared/protocol.js" */
 
 /** @returns {FramePlace} */
-function wholeViewport() {
+export function wholeViewport() {
   return { x: 0, y: 0, shown: { left: 0, top: 0, right: innerWidth, bottom: innerHeight } };
 }
 
@@ -25,7 +25,7 @@ function shownBox(node, lastNode, shown) {
   if (node === xmlSource) return shown;
   if (!safeDom.connected(node) || !safeDom.connected(lastNode)) return null;
   const single = node === lastNode && isElementNode(node);
-  let box = overlapOf(single ? safeDom.rect(node) : textRect(node, lastNode), shown);
+  let box = overlapOf(single ? boxOf(node) : textRect(node, lastNode), shown);
   let position = single ? getComputedStyle(node).position : "static";
   for (
     let outer = flatParent(node);
@@ -41,7 +41,7 @@ function shownBox(node, lastNode, shown) {
 }
 
 /** @param {Element} frame @param {FramePlace} place of the document that holds it @returns {FramePlace} */
-function placeOfFrame(frame, place) {
+export function placeOfFrame(frame, place) {
   const { x, y } = frameContentBox(frame);
   const box = shownBox(frame, frame, place.shown) ?? { left: x, top: y, right: x, bottom: y };
   const shown = { left: box.left - x, top: box.top - y, right: box.right - x, bottom: box.bottom - y };
@@ -49,7 +49,7 @@ function placeOfFrame(frame, place) {
 }
 
 /** @param {SnapshotPrinter["source"]} walker @param {FramePlace} place */
-function surfacePrinter(walker, place) {
+export function surfacePrinter(walker, place) {
   let box = /** @type {Edges | null} */ (null);
   return new SnapshotPrinter(walker, {
     keep(line) {
@@ -64,24 +64,24 @@ function surfacePrinter(walker, place) {
   });
 }
 
-function viewportLine() {
+export function viewportLine() {
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   const scroll = [scrollX, scrollY].map(Math.round);
   return `viewport ${innerWidth}x${innerHeight} scroll=${scroll} page=${scrollWidth}x${scrollHeight} (box=x,y,width,height)`;
 }
 
 /** A walk over what can be used now: an open modal first, and nothing else if it makes the rest inert.
- * @param {() => Stretch[]} rest */
-function modalFirstWalker(rest) {
+ * @param {() => SiblingRange[]} rest */
+export function modalFirstWalker(rest) {
   const modal = openModal();
   if (!modal) return new SnapshotWalker(rest());
   const behind = modal.blocking ? [] : rest().filter(({ parent }) => !parent || !flatContains(modal.element, parent));
-  return new SnapshotWalker([stretchOf(modal.element), ...behind], { hoisted: modal.element });
+  return new SnapshotWalker([rangeOf(modal.element), ...behind], { hoisted: modal.element });
 }
 
 /** The elements that a snapshot gives refs, in order: those in view, or all. Allocates no refs. @returns {Element[]} */
-function visibleControls({ wholePage = false } = {}) {
-  return whileReading(() => {
+export function visibleControls({ wholePage = false } = {}) {
+  return withReadCache(() => {
     const walker = modalFirstWalker(wholePage ? wholeDocument : () => splitByView().inView);
     const everywhere = { left: -scrollX, top: -scrollY, right: Infinity, bottom: Infinity };
     const shown = wholePage ? everywhere : wholeViewport().shown;

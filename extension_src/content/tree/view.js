@@ -1,22 +1,32 @@
 // Splits the page into what is in view, what follows it and what precedes it, without visiting most of it.
 
+import { NAMED_BY_CONTENT } from "../aria/names.js";
+import { roleOf } from "../aria/roles.js";
+import { cachedPerRead } from "../core/read-cache.js";
+import { deepElementFromPoint, flatPath, hostedRoot } from "../dom/flat-tree.js";
+import { isElementNode, safeDom } from "../dom/safe-dom.js";
+import { CHILDLESS_TAGS, clipsContent, isScrollable, renderedChildren, UNRENDERED_TAGS } from "../dom/visibility.js";
+import { CELL_ROLES } from "./lines.js";
+import { wholeDocument } from "./walker.js";
+
+/** @import { SiblingRange } from "./walker.js" */
+
 const DEEPEST_SPLIT = 60;
 // With more children than this, those in view are found by bisection. Pinned ones are sought near the two ends.
 const MANY_CHILDREN = 120;
 const END_CHILDREN = 12;
-
 // How far from the viewport's edges bars, banners and floating buttons are sought.
 const PINNED_INSETS = [10, 45];
 
 /** @typedef {{top: number, bottom: number, probe: boolean}} Band */
-/** @typedef {{inView: Stretch[], below: Stretch[], above: Stretch[]}} ViewSplit */
+/** @typedef {{inView: SiblingRange[], below: SiblingRange[], above: SiblingRange[]}} ViewSplit */
 
 /** What shows at a few points, with its ancestors: a pinned box is in view even when they are not. */
-const probedElements = oncePerReading((/** @type {void} */ _) => {
+const probedElements = cachedPerRead((/** @type {void} */ _) => {
   const inset = PINNED_INSETS[1];
   const rows = [...PINNED_INSETS.flatMap((edge) => [edge, innerHeight - edge]), innerHeight / 2];
   const hits = rows.flatMap((y) => [inset, innerWidth / 2, innerWidth - inset].map((x) => deepElementFromPoint(x, y)));
-  return new Set(hits.flatMap((hit) => (hit ? inputPath(hit) : [])));
+  return new Set(hits.flatMap((hit) => (hit ? flatPath(hit) : [])));
 });
 
 /** @param {Element} element @param {Band} band @returns {-1 | 0 | 1} above, in or below the band */
@@ -38,8 +48,8 @@ function sliceOfNodes(nodes, start, end) {
 }
 
 /** Listing thousands of nodes takes milliseconds, and most callers want only those in view.
- * @param {Element} parent @param {ArrayLike<Node>} children @param {number} start @param {number} end @returns {Stretch} */
-function lazyStretch(parent, children, start, end) {
+ * @param {Element} parent @param {ArrayLike<Node>} children @param {number} start @param {number} end @returns {SiblingRange} */
+function lazyRange(parent, children, start, end) {
   return {
     parent,
     get nodes() {
@@ -75,7 +85,7 @@ function likelyInBand(children, band) {
   return indexes;
 }
 
-/** Whether its content can be told in parts: a row, a control or a heading cannot.
+/** Whether its content can be printed in parts: a row, a control or a heading cannot.
  * @param {Element} element @param {string} tag */
 function isDivisible(element, tag) {
   if (UNRENDERED_TAGS.has(tag) || CHILDLESS_TAGS.has(tag) || tag === "svg" || tag === "label") return false;
@@ -84,7 +94,9 @@ function isDivisible(element, tag) {
   return !NAMED_BY_CONTENT.has(role);
 }
 
-/** @param {Element} parent @param {Band} outer @param {number} depth @returns {ViewSplit | null} null if all is in view */
+/**
+ * @param {Element} parent @param {Band} outer @param {number} depth @returns {ViewSplit | null} null if all is in view
+ */
 function splitChildren(parent, outer, depth) {
   const tag = safeDom.tag(parent);
   if (depth > DEEPEST_SPLIT || !(parent.firstElementChild || tag === "slot" || hostedRoot(parent, tag))) return null;
@@ -105,7 +117,7 @@ function splitChildren(parent, outer, depth) {
   /** Gives the children before `end` to the side that the latest of them was on. @param {number} end */
   const place = (end) => {
     const list = side === 0 ? split.inView : side < 0 ? split.above : split.below;
-    if (end > placed) list.push(lazyStretch(parent, children, placed, end));
+    if (end > placed) list.push(lazyRange(parent, children, placed, end));
     placed = end;
   };
   let whole = true;
@@ -143,8 +155,8 @@ function splitChildren(parent, outer, depth) {
   return whole ? null : split;
 }
 
-/** @returns {ViewSplit} every node of the page is in exactly one stretch, or is an ancestor of stretches */
-function splitByView({ probe = true } = {}) {
+/** @returns {ViewSplit} every node of the page is in exactly one range, or is an ancestor of ranges */
+export function splitByView({ probe = true } = {}) {
   const root = document.documentElement;
   const split = root && splitChildren(root, { top: 0, bottom: innerHeight, probe }, 0);
   return split ?? { inView: wholeDocument(), below: [], above: [] };

@@ -1,68 +1,65 @@
 // The resumable walk that turns the flat tree into lines, folding wrappers and repeated text on the way.
 
-const LONGEST_TEXT_LINE = 1500;
+import { quote } from "../../shared/failure.js";
+import { lettersOf } from "../aria/decoration.js";
+import { editorValue, LONGEST_NAME } from "../aria/describe.js";
+import { drawnText, withGeneratedText } from "../aria/generated.js";
+import { hidesItsText } from "../aria/invisible-text.js";
+import { LONGEST_VALUE } from "../aria/states.js";
+import { clipText, collapseSpace } from "../core/text.js";
+import { flatParent, hostedRoot } from "../dom/flat-tree.js";
+import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
+import { shownText } from "../dom/secrets.js";
+import { CHILDLESS_TAGS, renderedChildren } from "../dom/visibility.js";
+import { levelOf, OUTERMOST_LEVEL } from "./level.js";
+import { CELL_ROLES, repeatsParent, SnapshotLine } from "./lines.js";
+import { textPieces } from "./long-text.js";
+import { LOOKAHEAD_LINES } from "./printer.js";
+import { doublesControl } from "./wrappers.js";
+
+/** @import { WalkLevel } from "./level.js" */
+
+export const BEHIND_POPUP_NOTE = "(the rest of the page is behind a popup, and out of reach until that is closed)";
+const SHORTEST_ITEM_PX = 12;
 const SEPARATORS_ONLY = /^[\s|·•»›,.;:()[\]\u200b]*$/;
 
-/** @typedef {{parent: Element | null, nodes: Node[]}} Stretch consecutive children of one element */
+/** @typedef {{parent: Element | null, nodes: Node[]}} SiblingRange consecutive children of one element */
 
-/**
- * @typedef {object} WalkLevel
- * @property {Element | null} element
- * @property {CSSStyleDeclaration | null} style
- * @property {Node[]} nodes
- * @property {number} next
- * @property {SnapshotLine | null} line the line that this element made
- * @property {SnapshotLine | null} parent the line above what is inside it
- * @property {number} start how many lines there were before its content
- * @property {"block" | "spaced" | "inline"} flow
- * @property {boolean} shown
- * @property {boolean} muted a line already says the text in here
- * @property {boolean} pointer
- * @property {boolean} disabled
- */
-
-/** @type {WalkLevel} */
-const OUTERMOST_LEVEL = {
-  element: null,
-  style: null,
-  nodes: [],
-  next: 0,
-  line: null,
-  parent: null,
-  start: 0,
-  flow: "block",
-  shown: true,
-  muted: false,
-  pointer: false,
-  disabled: false,
-};
-
-class SnapshotWalker {
+export class SnapshotWalker {
   /** @type {SnapshotLine[]} */
   lines = [];
-  /** Indexes in `lines` at which a stretch with a note begins. @type {Map<number, string>} */
+  /** Indexes in `lines` at which a range with a note begins. @type {Map<number, string>} */
   notes = new Map();
-  /** The stretches as far as the walk has entered them. @type {Stretch[]} */
+  /** The ranges as far as the walk has entered them. @type {SiblingRange[]} */
   entered = [];
+  /** @type {SnapshotLine[]} */
+  virtualLists = [];
   done = false;
   steps = 0;
   sawScrolled = false;
+  sawPageBehindPopup = false;
+  /** How many texts were left out because nobody can see them. */
+  invisibleTexts = 0;
   /** @type {WalkLevel[]} */
   #stack = [];
   /** @type {Map<Element, WalkLevel | null>} */
   #contexts = new Map();
   #run = "";
   #preformatted = false;
+  /** Whether all of the run is `aria-hidden`. */
+  #runIsHidden = false;
   /** @type {Node[]} */
   #runEnds = [];
 
-  /** @param {(Stretch & {note?: string})[]} stretches
-   * @param {{hoisted?: Element, bare?: boolean}} options `hoisted` is walked only as a stretch of its own; `bare`
-   *   leaves out the lines of the stretches' ancestors */
-  constructor(stretches, { hoisted, bare = false } = {}) {
-    this.stretches = stretches.map((stretch) => ({ ...stretch }));
+  /** @param {(SiblingRange & {note?: string})[]} ranges
+   * @param {{hoisted?: Element, bare?: boolean, behindPopup?: boolean}} options `hoisted` is walked only as a range
+   *   of its own; `bare` leaves out the lines of the ranges' ancestors; `behindPopup` walks what a popup has put out
+   *   of reach as if it had not */
+  constructor(ranges, { hoisted, bare = false, behindPopup = bare } = {}) {
+    this.ranges = ranges.map((range) => ({ ...range }));
     this.hoisted = hoisted;
     this.bare = bare;
+    this.behindPopup = behindPopup;
   }
 
   /** Walks on until there are that many lines, or that many steps were taken in all.
@@ -71,31 +68,39 @@ class SnapshotWalker {
     const stack = this.#stack;
     while (!this.done && this.lines.length < lineCount && this.steps++ < stepCount) {
       const level = stack[stack.length - 1];
-      if (!level) this.#nextStretch();
+      if (!level) this.#nextRange();
       else if (level.next >= level.nodes.length) this.#leave(level);
       else {
         const node = /** @type {Node} */ (level.nodes[level.next++]);
         if (stack.length === 1) this.entered.at(-1)?.nodes.push(node);
         if (isElementNode(node)) this.#enter(node, level);
-        else if (level.shown && !level.muted && isTextNode(node)) this.#addText(node, level);
+        else if (level.shown && !level.textInName && isTextNode(node)) this.#addText(shownText(node), node, level);
       }
     }
     return this;
   }
 
-  #nextStretch() {
-    const stretch = this.stretches[this.entered.length];
-    this.done = !stretch;
-    if (!stretch) return;
-    this.entered.push({ parent: stretch.parent, nodes: [] });
-    if (stretch.note) this.notes.set(this.lines.length, stretch.note);
-    const context = this.#contextOf(stretch.parent);
+  /** Whether text in the element would have a line. @param {Element} element */
+  showsTextIn(element) {
+    const level = this.#contextOf(element);
+    return Boolean(level?.shown && (level.style?.display === "contents" || safeDom.rendered(element)));
+  }
+
+  #nextRange() {
+    const range = this.ranges[this.entered.length];
+    this.done = !range;
+    if (!range) return;
+    this.entered.push({ parent: range.parent, nodes: [] });
+    if (range.note) this.notes.set(this.lines.length, range.note);
+    const context = this.#contextOf(range.parent);
     // A modal is shown even inside what the page has made inert.
     const isModal = this.hoisted !== undefined && this.entered.length === 1 && safeDom.rendered(this.hoisted);
     const alone = this.bare || isModal;
     if (!context && !isModal) return;
-    const level = alone ? { ...(context ?? OUTERMOST_LEVEL), parent: null, muted: false, pointer: false } : context;
-    this.#stack.push({ .../** @type {WalkLevel} */ (level), nodes: stretch.nodes, next: 0, line: null, flow: "block" });
+    const level = alone
+      ? { ...(context ?? OUTERMOST_LEVEL), parent: null, textInName: false, pointer: false }
+      : context;
+    this.#stack.push({ .../** @type {WalkLevel} */ (level), nodes: range.nodes, next: 0, line: null, flow: "block" });
   }
 
   /** The level inside an element that the walk did not come through; null if it is hidden.
@@ -106,98 +111,64 @@ class SnapshotWalker {
     for (; above && !this.#contexts.has(above); above = flatParent(above)) path.push(above);
     let level = above ? (this.#contexts.get(above) ?? null) : OUTERMOST_LEVEL;
     for (const ancestor of path.reverse()) {
-      level &&= this.#levelOf(ancestor, safeDom.tag(ancestor), level);
+      level &&= levelOf(ancestor, safeDom.tag(ancestor), level, this);
       if (level?.line) level.line.takesText = level.line.foldable = false;
       this.#contexts.set(ancestor, level);
     }
     return level;
   }
 
-  /** @param {Element} element @param {string} tag @param {WalkLevel} outer @returns {WalkLevel | null} */
-  #levelOf(element, tag, outer) {
-    if (UNRENDERED_TAGS.has(tag)) return null;
-    const style = getComputedStyle(element);
-    // An image map's areas have no boxes of their own. A node that has left the page has no style at all.
-    const display = tag === "area" ? "inline" : style.display;
-    const authored = safeDom.hasAttributes(element);
-    if (display === "none" || !display || (authored && isWithdrawn(element)) || isOurs(element)) return null;
-    const role = roleOf(element, tag);
-    const isControl = CONTROL_ROLES.has(role);
-    const clips = !LABELABLE_TAGS.has(tag) && clipsContent(style, display);
-    if (clips && isShut(element, style)) return null;
-    if (clips && element.scrollTop > 0) this.sawScrolled = true;
-    const shown = style.visibility === "visible";
-    // What is inside a control belongs to it, whichever cursor it has.
-    const pointer = (isControl && NAMED_BY_CONTENT.has(role)) || style.cursor === "pointer";
-    const disabled = outer.disabled || (authored && safeDom.attribute(element, "aria-disabled") === "true");
-    let { muted } = outer;
-    let line = null;
-    const control = shown && tag === "label" && /** @type {HTMLLabelElement} */ (element).control;
-    if (!control) {
-      if (shown)
-        line = lineOf(element, tag, style, outer.parent, { role, pointer: pointer && !outer.pointer, clips, disabled });
-    } else if (!isHiddenFromNames(control)) {
-      muted ||= !control.matches("[aria-label], [aria-labelledby]") && safeDom.text(element).length <= LONGEST_NAME;
-    } else if (control.matches("[type=checkbox], [type=radio], [type=file]")) {
-      line = standInLine(/** @type {HTMLLabelElement} */ (element), control, outer.parent);
-    }
-    if (line && !line.hasRef && (muted || this.#repeatsParent(line))) line = null;
-    if (line) muted = line.saysAll || (muted && !line.takesText);
-    // A struck price must not run into the new one.
-    const inline =
-      (display === "inline" && tag !== "del" && tag !== "s") || display === "contents" || display.startsWith("ruby");
-    return {
-      element,
-      style,
-      nodes: OUTERMOST_LEVEL.nodes,
-      next: 0,
-      line,
-      parent: line ?? outer.parent,
-      start: 0,
-      flow: line || tag === "br" || tag === "text" ? "block" : inline ? "inline" : flowOfBox(display),
-      shown,
-      muted,
-      pointer: pointer || (outer.pointer && outer.muted),
-      disabled,
-    };
-  }
-
-  /** @param {SnapshotLine} line */
-  #repeatsParent({ name, role, parent }) {
-    if (!parent?.name || !name || (role !== "" && role !== "image")) return false;
-    return parent.hasRef && NAMED_BY_CONTENT.has(parent.role) ? parent.name.includes(name) : parent.name === name;
-  }
-
   /** @param {Element} element @param {WalkLevel} outer */
   #enter(element, outer) {
     if (element === this.hoisted && this.entered.length > 1) return;
     const tag = safeDom.tag(element);
-    const level = this.#levelOf(element, tag, outer);
+    const level = levelOf(element, tag, outer, this);
     if (!level) return;
     this.#breakText(level.flow, outer);
     if (tag === "sup" && /\d$/.test(this.#run) && /^[-−]?\d/.test(safeDom.text(element))) this.#run += "^";
     const { line } = level;
-    // A control with only text in it has said it all.
-    if (!line?.saysAll || element.firstElementChild || hostedRoot(element, tag))
+    // A control with only text in it has all of that in its name.
+    if (!line?.nameCoversContent || element.firstElementChild || hostedRoot(element, tag))
       level.nodes = renderedChildren(element, tag, /** @type {CSSStyleDeclaration} */ (level.style));
     if (line?.role === "textbox" && level.nodes.length && isShortEditor(element)) {
       line.states = editorValue(element) + line.states;
       level.nodes = [];
     }
     if (line?.standsAlone) this.#add(line);
+    if (line?.note) this.virtualLists.push(line);
     level.start = this.lines.length;
     this.#stack.push(level);
+    if (!level.shown || level.textInName || CHILDLESS_TAGS.has(tag)) return;
+    const [before, after = ""] = drawnText(element, tag);
+    if (before) this.#addText(before, element, level);
+    level.after = after;
   }
 
   /** @param {WalkLevel} level */
   #leave(level) {
+    if (level.after) this.#addText(level.after, /** @type {Element} */ (level.element), level);
     this.#breakText(level.flow, level);
     this.#stack.pop();
     const { line } = level;
     if (!line) return;
     if (CELL_ROLES.has(line.role) && line.foldable) this.#joinPlainCell(line, level.start);
     else if (line.role === "row") this.#dropEmptyCells(line);
+    else if (line.role === "clickable" && this.#foldWrapper(line, level.start)) return;
     else if (line.takesText && line.hasRef) this.#nameTextless(line, level.start);
+  }
+
+  /** Takes out the line of a clickable that doubles a control. @param {SnapshotLine} line @param {number} start */
+  #foldWrapper(line, start) {
+    // With more lines than this after it, it may have been printed.
+    if (this.lines.length - start >= LOOKAHEAD_LINES - 1 || this.lines[start - 1] !== line) return false;
+    if (!doublesControl(line, this.lines.slice(start))) return false;
+    const inside = this.lines.splice(start);
+    this.#removeLast();
+    for (const inner of inside) {
+      if (inner.parent !== line) this.lines.push(inner);
+      else this.#add(Object.assign(inner, { parent: line.parent }));
+    }
+    return true;
   }
 
   /** @param {SnapshotLine} line */
@@ -215,18 +186,29 @@ class SnapshotWalker {
     for (let group = line?.parent; group && --group.children === 0 && !group.standsAlone; ) group = group.parent;
   }
 
-  /** @param {Text} node @param {WalkLevel} level */
-  #addText(node, level) {
-    const text = shownText(node);
+  /** @param {string} written @param {Node} node a text, or the element that generates it @param {WalkLevel} level */
+  #addText(written, node, level) {
+    const { ariaHidden, style } = level;
+    if (ariaHidden && style?.color === "rgba(0, 0, 0, 0)") return;
+    // Terminals and code editors draw each line by itself, and indent it with spaces that do not collapse.
+    const text = ariaHidden ? written.replace(/\p{Co}/gu, "").replaceAll("\u00a0", " ") : written;
+    const mayKeepSpace = ariaHidden || text.includes("\n");
+    const keepsSpace =
+      (mayKeepSpace && /^(pre|break)/.test(style?.whiteSpace ?? "")) || (ariaHidden && written.startsWith("\u00a0"));
     const blank = !text.trim();
-    if (blank && !this.#run) return;
+    if (blank && !this.#run && !(ariaHidden && keepsSpace)) return;
+    if (!blank && isInvisible(text, node, level)) {
+      this.invisibleTexts++;
+      return;
+    }
     if (!this.#run) {
-      this.#runEnds[0] = node;
+      this.#runEnds = [node, node];
       this.#preformatted = false;
+      this.#runIsHidden = true;
     }
     if (!blank) this.#runEnds[1] = node;
-    const keepsBreaks = text.includes("\n") && /^(pre|break)/.test(level.style?.whiteSpace ?? "");
-    this.#preformatted ||= keepsBreaks;
+    this.#preformatted ||= keepsSpace;
+    this.#runIsHidden &&= ariaHidden || blank;
     this.#run += text;
   }
 
@@ -237,9 +219,12 @@ class SnapshotWalker {
       this.#run += " ";
       return;
     }
-    const text = (this.#preformatted ? this.#run : collapseSpace(this.#run)).trim();
+    const spaced = this.#preformatted ? this.#run : collapseSpace(this.#run);
+    const text = this.#runIsHidden && this.#preformatted ? spaced.replace(/^\s*\n/, "").trimEnd() : spaced.trim();
     this.#run = "";
-    if (SEPARATORS_ONLY.test(text) && !parent?.takesText && !CELL_ROLES.has(parent?.role ?? "")) return;
+    if (!text || (this.#runIsHidden && this.#isSaidAlready(text, parent))) return;
+    const keepsSeparators = this.#runIsHidden || parent?.takesText || CELL_ROLES.has(parent?.role ?? "");
+    if (!keepsSeparators && SEPARATORS_ONLY.test(text)) return;
     const [first, last] = /** @type {[Node, Node]} */ (this.#runEnds);
     for (const piece of textPieces(text)) {
       const line = new SnapshotLine(first, "", piece, parent);
@@ -249,8 +234,25 @@ class SnapshotWalker {
         parent.takesText = false;
         if (!parent.standsAlone) this.#add(parent);
         parent.standsAlone = true;
-      } else if (!this.#repeatsParent(line)) this.#add(line);
+      } else if (!repeatsParent(line)) this.#add(line);
     }
+  }
+
+  /** Whether an `aria-hidden` text is in the name or value of the line above it, or of the control before it.
+   * @param {string} text @param {SnapshotLine | null} parent */
+  #isSaidAlready(text, parent) {
+    const letters = text.length <= LONGEST_VALUE && lettersOf(text);
+    if (!letters) return false;
+    const previous = this.lines.at(-1);
+    const isSibling = previous?.hasRef && previous.parent === parent;
+    if (isSibling && (lettersOf(previous.name) === letters || previous.states.includes(`value=${quote(text)}`)))
+      return true;
+    return Boolean(
+      parent?.standsAlone &&
+        parent.role !== "scrollable" &&
+        parent.role !== "clickable" &&
+        lettersOf(parent.name).includes(letters),
+    );
   }
 
   /** Puts a cell that holds only a short text on the line of its row, or of the plain cells before it.
@@ -288,42 +290,33 @@ class SnapshotWalker {
     else if (line.role === "clickable" && !first.hasRef) line.name = clipText(first.name, 80);
     if (first?.role === "image" && first === this.lines.at(-1) && first.name === line.name) this.#removeLast();
     const hint = !first && !line.name && (safeDom.attribute(element, "id") || safeDom.attribute(element, "class"));
-    if (hint && line.role === "clickable") line.states += ` hint=${quote(clipText(collapseSpace(hint), 40))}`;
+    // A menu's separator takes the pointer like its items.
+    if (!first && !line.name && line.role === "listitem" && safeDom.rect(element).height < SHORTEST_ITEM_PX)
+      this.#removeLast();
+    else if (hint && line.role === "clickable") line.states += ` hint=${quote(clipText(collapseSpace(hint), 40))}`;
   }
 }
 
-/** @param {string} display @returns {"spaced" | "block"} */
-function flowOfBox(display) {
-  return display.startsWith("inline") || display === "math" ? "spaced" : "block";
+/** A clickable's only text is its name, and stays. @param {string} text @param {Node} node @param {WalkLevel} level */
+function isInvisible(text, node, { element, parent }) {
+  if (!element || !hidesItsText(element)) return false;
+  const isName = parent?.hasRef && parent.takesText && text.length <= LONGEST_NAME;
+  return !(isName && (node === element || safeDom.text(parent.node).trim() === text.trim()));
 }
 
 /** Whether an editor's content fits on its line as a value. @param {Element} element */
-function isShortEditor(element) {
+export function isShortEditor(element) {
   return (
     safeDom.text(element).length <= LONGEST_VALUE && !safeDom.all(element, "a[href], button, input, img[alt]").length
   );
 }
 
-/** Splits a long text after a line break or a space. @param {string} text */
-function textPieces(text) {
-  const pieces = [];
-  let start = 0;
-  while (text.length - start > LONGEST_TEXT_LINE) {
-    const head = text.slice(start, start + LONGEST_TEXT_LINE).replace(/[\ud800-\udbff]$/, "");
-    const gap = [head.lastIndexOf("\n"), head.lastIndexOf(" ")].find((index) => index > LONGEST_TEXT_LINE / 2);
-    pieces.push(head.slice(0, gap));
-    start += gap === undefined ? head.length : gap + 1;
-  }
-  pieces.push(text.slice(start));
-  return pieces;
-}
-
-/** @param {Element} element @returns {Stretch} */
-function stretchOf(element) {
+/** @param {Element} element @returns {SiblingRange} */
+export function rangeOf(element) {
   return { parent: flatParent(element), nodes: [element] };
 }
 
-/** @returns {Stretch[]} */
-function wholeDocument() {
-  return document.documentElement ? [stretchOf(document.documentElement)] : [];
+/** @returns {SiblingRange[]} */
+export function wholeDocument() {
+  return document.documentElement ? [rangeOf(document.documentElement)] : [];
 }

@@ -1,14 +1,19 @@
 // Firefox hides from a page the data that an extension puts into an event, so a paste is filled from this side.
 
-/** @type {{type: string, content: Record<string, string>} | undefined} */
-let comingClipboardEvent;
+import { on } from "../channel.js";
+import { listen } from "../patching.js";
 
-on("clipboard", (coming) => {
-  comingClipboardEvent = coming;
+/** @import { ToHooks } from "../../shared/hook-messages.js" */
+
+/** @type {ToHooks["clipboard"] | undefined} */
+let nextClipboardEvent;
+
+on("clipboard", (next) => {
+  nextClipboardEvent = next;
 });
 
-listen("paste", (/** @type {ClipboardEvent} */ event) => {
-  if (event.isTrusted || comingClipboardEvent?.type !== "paste") return;
-  for (const [format, data] of Object.entries(comingClipboardEvent.content)) event.clipboardData?.setData(format, data);
-  comingClipboardEvent = undefined;
+listen("paste", (event) => {
+  if (event.isTrusted || nextClipboardEvent?.type !== "paste") return;
+  for (const [format, data] of Object.entries(nextClipboardEvent.content)) event.clipboardData?.setData(format, data);
+  nextClipboardEvent = undefined;
 });

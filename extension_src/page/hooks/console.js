@@ -1,5 +1,8 @@
 // Copies what the page logs, and its uncaught errors. Nothing here runs the page's getters or changes its console.
 
+import { tell } from "../channel.js";
+import { applyFunction, listen, replace } from "../patching.js";
+
 const NativeError = Error;
 const toJsonText = JSON.stringify;
 const LOGGED_ITEMS = 50;
@@ -19,7 +22,7 @@ const CONSOLE_LEVELS = {
 };
 const STACK_PLACE = /((?:blob:)?(?:https?|file):\/\/\S+?):(\d+):\d+/;
 
-/** @param {any} value @param {number} [depth] @returns {string} */
+/** @param {unknown} value @param {number} [depth] @returns {string} */
 function describeLogged(value, depth = 0) {
   if (typeof value === "string") return depth ? toJsonText(value.slice(0, 1000)) : value.slice(0, 4000);
   if (typeof value === "bigint") return `${value}n`;
@@ -57,7 +60,7 @@ function describeThrown(error, depth) {
 
 let describingLog = false;
 
-/** @param {string} level @param {unknown[]} args @param {{stack?: string, url?: string, line?: number}} [source] */
+/** @param {string} level @param {unknown[]} args @param {{stack?: string, url?: string, line?: number, uncaught?: boolean}} [source] */
 function reportLog(level, args, source = { stack: new NativeError().stack }) {
   // A proxy's traps may log in their turn.
   if (describingLog) return;
@@ -72,7 +75,7 @@ function reportLog(level, args, source = { stack: new NativeError().stack }) {
       }
     });
     // Pages put a toJSON on the prototypes of objects and arrays.
-    const message = { level, texts: Object.assign(texts, { toJSON: undefined }), url, line };
+    const message = { level, texts: Object.assign(texts, { toJSON: undefined }), url, line, uncaught: source.uncaught };
     tell("console", toJsonText({ __proto__: null, ...message, hasFormat: typeof args[0] === "string" }));
   } catch {
     // A page that has broken the built-ins must still be able to log.
@@ -91,10 +94,14 @@ for (const [method, level] of Object.entries(CONSOLE_LEVELS)) {
 
 listen("error", (event) => {
   if (!(event instanceof ErrorEvent && event.isTrusted)) return;
-  reportLog("error", ["Uncaught", event.error ?? event.message], { url: event.filename, line: event.lineno });
+  reportLog("error", ["Uncaught", event.error ?? event.message], {
+    url: event.filename,
+    line: event.lineno,
+    uncaught: true,
+  });
 });
 
 listen("unhandledrejection", ({ isTrusted, reason }) => {
   const stack = reason instanceof NativeError ? reason.stack : undefined;
-  if (isTrusted) reportLog("error", ["Uncaught (in promise)", reason], { stack });
+  if (isTrusted) reportLog("error", ["Uncaught (in promise)", reason], { stack, uncaught: true });
 });

@@ -1,5 +1,10 @@
 // What `navigator` says in a tab that emulates without a debugger. Other tabs' navigators are left as they are.
 
+import { on, tell } from "../channel.js";
+import { dispatchOnWindow, onUnhook } from "../patching.js";
+
+/** @import { Emulation } from "../../shared/protocol.js" */
+
 /** @type {[object, string][]} Own properties, which hide the browser's on the prototype. */
 let emulatedProperties = [];
 
@@ -27,7 +32,7 @@ function emulateLocation(latitude, longitude) {
   );
 }
 
-/** @param {{userAgent?: string, latitude?: number, longitude?: number, offline?: boolean}} emulation */
+/** @param {Emulation} emulation */
 function emulateInPage({ userAgent, latitude, longitude, offline }) {
   const wasOnline = navigator.onLine;
   for (const [object, key] of emulatedProperties) Reflect.deleteProperty(object, key);
@@ -40,4 +45,4 @@ function emulateInPage({ userAgent, latitude, longitude, offline }) {
 
 on("emulation", emulateInPage);
 onUnhook(() => emulateInPage({}));
-emulateInPage(tell("emulation") ?? {});
+emulateInPage(tell("emulation", undefined) ?? {});

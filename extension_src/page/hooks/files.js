@@ -1,11 +1,21 @@
 // File inputs and download links are often clicked outside the document, where no listener of ours hears them.
 
+import { FILE_INPUT_EVENT, PICKER_EVENT, TRANSFER_EVENT } from "../../shared/hook-events.js";
+import { on, tell } from "../channel.js";
+import { applyFunction, dispatchOnWindow, listen, NativeCustomEvent, replace } from "../patching.js";
+import { holdDownload } from "./held-downloads.js";
+
 /** @param {unknown} element @param {Event} [event] The click that it is about to get. */
 function announceActivation(element, event) {
   if (event && event.type !== "click") return;
   if (element instanceof HTMLInputElement && element.type === "file") {
-    dispatchOnWindow(new FocusEvent("browser-bridge-file-input", { relatedTarget: element }));
+    dispatchOnWindow(new FocusEvent(FILE_INPUT_EVENT, { relatedTarget: element }));
   } else if (element instanceof HTMLAnchorElement && !element.isConnected) announceDownload(element);
+}
+
+/** @param {unknown} element */
+function holdsDetachedLink(element) {
+  return element instanceof Node && !element.isConnected && holdDownload(element);
 }
 
 /** @param {HTMLAnchorElement} link */
@@ -14,7 +24,7 @@ function announceDownload(link) {
 }
 
 listen("click", (event) => {
-  const link = event.composedPath().find((/** @type {unknown} */ node) => node instanceof HTMLAnchorElement);
+  const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
   if (link) announceDownload(link);
 });
 
@@ -25,7 +35,7 @@ replace(
     /** @this {unknown} */
     function click() {
       announceActivation(this);
-      return applyFunction(native, this, []);
+      if (!holdsDetachedLink(this)) applyFunction(native, this, []);
     },
 );
 
@@ -37,7 +47,7 @@ for (const { prototype } of [HTMLInputElement, HTMLAnchorElement]) {
       /** @this {unknown} @param {Event} event */
       function dispatchEvent(event) {
         announceActivation(this, event);
-        return applyFunction(native, this, [event]);
+        return (event?.type === "click" && holdsDetachedLink(this)) || applyFunction(native, this, [event]);
       },
   );
 }
@@ -49,13 +59,13 @@ replace(
     /** @this {HTMLInputElement} */
     function showPicker() {
       announceActivation(this);
-      const uncaught = this.dispatchEvent(new NativeCustomEvent("browser-bridge-picker", { cancelable: true }));
+      const uncaught = this.dispatchEvent(new NativeCustomEvent(PICKER_EVENT, { cancelable: true }));
       if (uncaught) applyFunction(native, this, []);
     },
 );
 
-on("makeTransfer", (/** @type {File[]} */ files) => {
+on("makeTransfer", (files) => {
   const dataTransfer = new DataTransfer();
   for (const file of files) dataTransfer.items.add(file);
-  dispatchOnWindow(new DragEvent("browser-bridge-transfer", { dataTransfer }));
+  dispatchOnWindow(new DragEvent(TRANSFER_EVENT, { dataTransfer }));
 });

@@ -1,12 +1,17 @@
 // Intersection and resize observers report when a frame is drawn, which a hidden tab rarely does. Lazy loading and
 // endless lists depend on them, so while the tab is in use their targets are measured from here.
 
+import { on } from "../channel.js";
+import { replace } from "../patching.js";
+
 /** @typedef {(observer: any, target: Element) => {target: Element}} MeasureEntry */
-/** @typedef {(observer: any, entry: any) => string} EntryState what has to change for an entry to be news */
+/** @typedef {(observer: any, entry: any) => string} EntryState what has to change for an entry to be delivered */
 
 /** @type {Set<WeakRef<{measure: () => void}>>} */
 const measuredObservers = new Set();
-/** @type {WeakMap<object, {measure: () => void, targets: Map<Element, {measured?: string, owed?: string, told?: string}>}>} */
+/**
+ * @type {WeakMap<object, {measure: () => void, targets: Map<Element, {measured?: string, unconfirmed?: string, delivered?: string}>}>}
+ */
 const observerRecords = new WeakMap();
 
 on("measureObserved", () => {
@@ -32,25 +37,25 @@ function measureForObservers(name, measureEntry, stateOf) {
     /** @param {{target: Element}[]} entries */
     const deliver = (entries) => entries.length && callback.call(observer, entries, observer);
     /** @param {{target: Element}} entry */
-    const isNewsFromBrowser = (entry) => {
+    const isNewFromBrowser = (entry) => {
       const seen = targets.get(entry.target) ?? {};
       const state = stateOf(observer, entry);
-      const repeats = seen.owed === state;
-      Object.assign(seen, { owed: undefined, told: state });
+      const repeats = seen.unconfirmed === state;
+      Object.assign(seen, { unconfirmed: undefined, delivered: state });
       return !repeats;
     };
     /** @param {{target: Element}} entry */
-    const isNewsFromHere = (entry) => {
+    const isNewFromHere = (entry) => {
       const seen = targets.get(entry.target);
       const state = stateOf(observer, entry);
-      const news = state !== seen.measured && state !== seen.told;
-      Object.assign(seen, { measured: state }, news && { owed: state, told: state });
-      return news;
+      const isNew = state !== seen.measured && state !== seen.delivered;
+      Object.assign(seen, { measured: state }, isNew && { unconfirmed: state, delivered: state });
+      return isNew;
     };
-    const fromBrowser = (/** @type {{target: Element}[]} */ entries) => deliver(entries.filter(isNewsFromBrowser));
+    const fromBrowser = (/** @type {{target: Element}[]} */ entries) => deliver(entries.filter(isNewFromBrowser));
     const observer = Reflect.construct(Native, [fromBrowser, ...options], subclass);
     const measure = () =>
-      deliver([...targets.keys()].map((target) => measureEntry(observer, target)).filter(isNewsFromHere));
+      deliver([...targets.keys()].map((target) => measureEntry(observer, target)).filter(isNewFromHere));
     const record = { targets, measure };
     observerRecords.set(observer, record);
     measuredObservers.add(new WeakRef(record));

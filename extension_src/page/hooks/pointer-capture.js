@@ -1,6 +1,10 @@
-// The browser knows nothing of a synthetic pointer: it refuses or ignores a capture, which sliders and drag handles ask for.
+// The browser knows nothing of a synthetic pointer: it refuses or ignores a capture, which sliders and drag handles ask
+// for.
 
-/** @type {{pointerId: number, captor?: Element} | undefined} */
+import { on } from "../channel.js";
+import { replace } from "../patching.js";
+
+/** @type {{pointerId: number, capturing?: Element} | undefined} */
 let syntheticPress;
 
 /** @param {"gotpointercapture" | "lostpointercapture"} type */
@@ -12,7 +16,7 @@ function announceCapture(type) {
     bubbles: true,
     composed: true,
   };
-  syntheticPress?.captor?.dispatchEvent(new PointerEvent(type, init));
+  syntheticPress?.capturing?.dispatchEvent(new PointerEvent(type, init));
 }
 
 on("pointerDown", (pointerId) => {
@@ -24,17 +28,17 @@ on("pointerUp", () => {
   syntheticPress = undefined;
 });
 
-/** @type {Record<string, (press: {captor?: Element}, element: Element) => unknown>} */
+/** @type {Record<string, (press: {capturing?: Element}, element: Element) => unknown>} */
 const captureMethods = {
-  hasPointerCapture: (press, element) => press.captor === element,
+  hasPointerCapture: (press, element) => press.capturing === element,
   setPointerCapture(press, element) {
-    press.captor = element;
+    press.capturing = element;
     announceCapture("gotpointercapture");
   },
   releasePointerCapture(press, element) {
-    if (press.captor !== element) return;
+    if (press.capturing !== element) return;
     announceCapture("lostpointercapture");
-    press.captor = undefined;
+    press.capturing = undefined;
   },
 };
 

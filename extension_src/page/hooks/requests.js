@@ -1,5 +1,8 @@
 // Says when a script's request starts and ends, so that an action can wait for those that it set off.
 
+import { tell } from "../channel.js";
+import { applyFunction, replace } from "../patching.js";
+
 let lastRequestId = 0;
 
 /** @returns {() => void} Reports its end. */
@@ -43,5 +46,36 @@ replace(
         ended();
         throw error;
       }
+    },
+);
+
+/** @type {WeakMap<WebSocket, number>} The sockets that have had no message since they sent one. */
+const unansweredSockets = new WeakMap();
+
+/** @param {WebSocket} socket */
+function socketSent(socket) {
+  let id = unansweredSockets.get(socket);
+  if (id === undefined) {
+    const ownId = ++lastRequestId;
+    id = ownId;
+    unansweredSockets.set(socket, id);
+    const answered = () => {
+      unansweredSockets.delete(socket);
+      for (const type of ["message", "close"]) socket.removeEventListener(type, answered);
+      tell("request", { id: ownId, pending: false, socket: true });
+    };
+    for (const type of ["message", "close"]) socket.addEventListener(type, answered);
+  }
+  tell("request", { id, pending: true, socket: true });
+}
+
+replace(
+  WebSocket.prototype,
+  "send",
+  (native) =>
+    /** @this {WebSocket} @param {unknown[]} args */
+    function (...args) {
+      applyFunction(native, this, args);
+      if (this.readyState === this.OPEN) socketSent(this);
     },
 );

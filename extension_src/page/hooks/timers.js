@@ -1,13 +1,20 @@
-// A hidden tab runs timers once a second and animation frames more rarely still. Each one is registered with the
-// browser as usual and also run on time from here, whichever comes first, so nothing is lost when the hooks go.
+// A hidden tab runs timers once a second, and animation frames and idle callbacks more rarely still. Each one is
+// registered with the browser as usual and also run on time from here, whichever comes first, so nothing is lost when
+// the hooks go.
+
+import { on, tell } from "../channel.js";
+import { onUnhook, replace } from "../patching.js";
+import { noteFinished, noteScheduled, runScheduled } from "./focus-timers.js";
+import { isReallyHidden } from "./visibility.js";
 
 const FRAME_MS = 16;
 // As in HTML, so that a timer that sets itself again cannot spin.
 const REPEATED_TIMER_MS = 4;
+const IDLE_PERIOD_MS = 50;
 
 /** @typedef {{due: number, run: () => void}} PendingWork */
 
-/** @type {Map<number | "frame", PendingWork>} by timer id */
+/** @type {Map<number | string, PendingWork>} by a timer's id, or a name for other work */
 const pendingWork = new Map();
 /** @type {Map<number, FrameRequestCallback>} */
 const pendingFrames = new Map();
@@ -17,7 +24,7 @@ let wakeRequestedFor = Infinity;
 let insideTimer = false;
 
 /**
- * @param {number | "frame"} id
+ * @param {number | string} id
  * @param {number} delay
  * @param {() => void} run
  */
@@ -29,7 +36,7 @@ function scheduleWork(id, delay, run) {
 
 /** @param {number} due */
 function requestWake(due) {
-  if (due >= wakeRequestedFor || !document.hidden) return;
+  if (due >= wakeRequestedFor || !isReallyHidden()) return;
   const delay = due - readClock();
   if (delay <= 0) workChannel.port2.postMessage(null);
   else if (!tell("wakeAfter", Math.ceil(delay))) return;
@@ -57,15 +64,17 @@ on("wake", () => workChannel.port2.postMessage(null));
 
 const clearNativeTimer = clearTimeout.bind(window);
 const cancelNativeFrame = cancelAnimationFrame.bind(window);
+const cancelNativeIdleCallback = cancelIdleCallback.bind(window);
 
 replace(window, "setTimeout", (native) => (/** @type {unknown} */ handler, delay = 0, /** @type {any[]} */ ...args) => {
   if (typeof handler !== "function") return native(handler, delay, ...args);
   const run = () => {
     pendingWork.delete(id);
     clearNativeTimer(id);
-    handler.apply(window, args);
+    runScheduled(`timer ${id}`, () => handler.apply(window, args));
   };
   const id = native(run, delay);
+  noteScheduled(`timer ${id}`, delay | 0);
   scheduleWork(id, Math.max(delay | 0, insideTimer ? REPEATED_TIMER_MS : 0), run);
   return id;
 });
@@ -96,6 +105,7 @@ replace(
 for (const name of ["clearTimeout", "clearInterval"]) {
   replace(window, name, (native) => (/** @type {unknown} */ id) => {
     pendingWork.delete(Number(id));
+    noteFinished(`timer ${Number(id)}`);
     native(id);
   });
 }
@@ -107,7 +117,7 @@ function runFrame() {
     if (!pendingFrames.delete(id)) continue;
     cancelNativeFrame(id);
     try {
-      callback(time);
+      runScheduled(`frame ${id}`, () => callback(time));
     } catch (error) {
       reportError(error);
     }
@@ -118,8 +128,9 @@ replace(window, "requestAnimationFrame", (native) => (/** @type {FrameRequestCal
   if (typeof callback !== "function") return native(callback);
   const id = native((/** @type {number} */ time) => {
     pendingFrames.delete(id);
-    callback(time);
+    runScheduled(`frame ${id}`, () => callback(time));
   });
+  noteScheduled(`frame ${id}`, FRAME_MS);
   pendingFrames.set(id, callback);
   if (!pendingWork.has("frame")) scheduleWork("frame", FRAME_MS, runFrame);
   return id;
@@ -127,5 +138,27 @@ replace(window, "requestAnimationFrame", (native) => (/** @type {FrameRequestCal
 
 replace(window, "cancelAnimationFrame", (native) => (/** @type {number} */ id) => {
   pendingFrames.delete(id);
+  noteFinished(`frame ${id}`);
+  native(id);
+});
+
+replace(window, "requestIdleCallback", (native) => (/** @type {IdleRequestCallback} */ callback, options = {}) => {
+  if (typeof callback !== "function") return native(callback);
+  /** @param {IdleDeadline} deadline */
+  const run = (deadline) => {
+    pendingWork.delete(`idle ${id}`);
+    cancelNativeIdleCallback(id);
+    callback(deadline);
+  };
+  const id = native(run, options);
+  scheduleWork(`idle ${id}`, FRAME_MS, () => {
+    const end = readClock() + IDLE_PERIOD_MS;
+    run({ didTimeout: false, timeRemaining: () => Math.max(end - readClock(), 0) });
+  });
+  return id;
+});
+
+replace(window, "cancelIdleCallback", (native) => (/** @type {number} */ id) => {
+  pendingWork.delete(`idle ${id}`);
   native(id);
 });

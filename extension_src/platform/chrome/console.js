@@ -1,25 +1,20 @@
 // The console, as the debugger reports it.
 
-import { countErrors, formatMessage, MESSAGE_CHARS, recordMessage } from "../../background/capture/console.js";
-import { captureOf } from "../../background/capture/logs.js";
-import { on } from "../../background/events.js";
-import { ignore } from "../../background/failure.js";
-import { cdp } from "./debugger.js";
+import { formatMessage, MESSAGE_CHARS } from "../../shared/console.js";
+import { ignore } from "../../shared/failure.js";
+import { host } from "../host.js";
+import { cdp, cdpEvents, sessionEvents } from "./cdp.js";
+
+/** @import { ConsoleEntry } from "../../shared/console.js" */
+/** @import { Tab } from "../interface.js" */
 
 const ITEMS = 50;
-const UNSHOWN = ["endGroup", "clear", "profile", "profileEnd"];
+const IGNORED_TYPES = ["endGroup", "clear", "profile", "profileEnd"];
 /** @type {Record<string, string>} */
 const LEVELS = { verbose: "debug", debug: "debug", info: "info", warning: "warning", error: "error", assert: "error" };
 
-/**
- * @typedef {import("../../background/tabs.js").Tab} Tab
- * @typedef {import("../../background/capture/console.js").Message} Message
- */
-
 /** @type {WeakMap<Tab, {since: number, origins: Map<string, string>}>} */
 const attachments = new WeakMap();
-/** @type {WeakMap<Message, string>} */
-const exceptionKeys = new WeakMap();
 
 /** One value of a preview. @param {any} property */
 function describeProperty({ type, subtype, value, description }) {
@@ -87,77 +82,76 @@ async function describeInFull(object, tab, sessionId) {
 
 /**
  * @param {Tab} tab @param {string | undefined} sessionId @param {any[]} args
- * @param {{level: string, timestamp: number, contextId?: number, concerns?: string[],
+ * @param {{level: string, timestamp: number, contextId?: number, mentionedUrls?: string[], exceptionId?: string,
  *   place?: {url?: string, lineNumber?: number}}} about
  */
-function record(tab, sessionId, args, { level, timestamp, contextId, concerns, place = {} }) {
+function record(tab, sessionId, args, { level, timestamp, contextId, mentionedUrls, exceptionId, place = {} }) {
   const attachment = attachments.get(tab);
   // On attaching, Chrome repeats earlier messages, which are the user's or another session's, or recorded already.
-  if (!attachment || timestamp < attachment.since) return undefined;
+  if (!attachment || timestamp < attachment.since) return;
   const page = attachment.origins.get(`${sessionId} ${contextId}`) ?? tab.url;
-  if ([page, place.url].some((url) => url?.startsWith("chrome-extension:"))) return undefined;
+  if ([page, place.url].some((url) => url?.startsWith("chrome-extension:"))) return;
   const format = (/** @type {string[]} */ texts) => formatMessage(texts, args[0]?.type === "string");
   const line = place.url && place.lineNumber !== undefined ? place.lineNumber + 1 : undefined;
-  /** @type {Message} */
+  /** @type {ConsoleEntry} */
   const message = { level, message: format(args.map(describe)), url: place.url || undefined, line, timestamp, page };
-  message.concerns = concerns;
+  message.mentionedUrls = mentionedUrls;
+  message.exceptionId = exceptionId;
+  message.uncaught = exceptionId !== undefined;
   if (args.some(isAbridged) && args.length < ITEMS) {
-    message.inFull = async () => format(await Promise.all(args.map((one) => describeInFull(one, tab, sessionId))));
+    message.expand = async () => format(await Promise.all(args.map((one) => describeInFull(one, tab, sessionId))));
   }
-  recordMessage(tab, message);
-  return message;
+  host.recordMessage(tab, message);
 }
 
 /** @param {string} value */
 const text = (value) => ({ type: "string", value });
 
-export function followConsole() {
-  on("attached", (tab, sessionId) => {
-    const since = captureOf(tab).isUnbroken ? 0 : Date.now();
+export function watchConsole() {
+  sessionEvents.on("attached", (tab, sessionId) => {
+    const since = host.wantsEarlierMessages(tab) ? 0 : Date.now();
     if (!sessionId) attachments.set(tab, { since, origins: new Map() });
     return cdp(tab, "Log.enable", {}, sessionId).catch(ignore);
   });
-  on("cdp:Runtime.executionContextCreated", ({ context }, tab, sessionId) => {
+  cdpEvents.on("Runtime.executionContextCreated", ({ context }, tab, sessionId) => {
     if (context.origin.length > "://".length)
       attachments.get(tab)?.origins.set(`${sessionId} ${context.id}`, context.origin);
   });
-  on("cdp:Runtime.executionContextDestroyed", ({ executionContextId }, tab, sessionId) =>
+  cdpEvents.on("Runtime.executionContextDestroyed", ({ executionContextId }, tab, sessionId) =>
     attachments.get(tab)?.origins.delete(`${sessionId} ${executionContextId}`),
   );
-  on("cdp:Runtime.executionContextsCleared", (_params, tab, sessionId) => {
+  cdpEvents.on("Runtime.executionContextsCleared", (_params, tab, sessionId) => {
     const origins = attachments.get(tab)?.origins ?? new Map();
     for (const key of origins.keys()) if (key.startsWith(`${sessionId} `)) origins.delete(key);
   });
 
-  on("cdp:Runtime.consoleAPICalled", ({ type, args, timestamp, executionContextId, stackTrace }, tab, sessionId) => {
-    if (UNSHOWN.includes(type)) return;
-    const about = { level: LEVELS[type] ?? "log", timestamp, contextId: executionContextId };
-    const shown = type === "assert" ? [text("Assertion failed:"), ...args] : args;
-    record(tab, sessionId, shown, { ...about, place: stackTrace?.callFrames[0] });
-  });
+  cdpEvents.on(
+    "Runtime.consoleAPICalled",
+    ({ type, args, timestamp, executionContextId, stackTrace }, tab, sessionId) => {
+      if (IGNORED_TYPES.includes(type)) return;
+      const about = { level: LEVELS[type] ?? "log", timestamp, contextId: executionContextId };
+      const shown = type === "assert" ? [text("Assertion failed:"), ...args] : args;
+      record(tab, sessionId, shown, { ...about, place: stackTrace?.callFrames[0] });
+    },
+  );
 
-  on("cdp:Runtime.exceptionThrown", ({ timestamp, exceptionDetails: details }, tab, sessionId) => {
+  cdpEvents.on("Runtime.exceptionThrown", ({ timestamp, exceptionDetails: details }, tab, sessionId) => {
     const args = details.exception ? [text(details.text), details.exception] : [text(details.text)];
     const place = details.url ? details : details.stackTrace?.callFrames[0];
     const about = { level: "error", timestamp, contextId: details.executionContextId, place };
-    const message = record(tab, sessionId, args, about);
-    if (message) exceptionKeys.set(message, `${sessionId} ${details.exceptionId}`);
+    record(tab, sessionId, args, { ...about, exceptionId: `${sessionId} ${details.exceptionId}` });
   });
 
   // The page has handled the rejection after all.
-  on("cdp:Runtime.exceptionRevoked", ({ exceptionId }, tab, sessionId) => {
-    const { entries } = captureOf(tab).console;
-    const index = entries.findLastIndex((message) => exceptionKeys.get(message) === `${sessionId} ${exceptionId}`);
-    if (index < 0) return;
-    entries.splice(index, 1);
-    countErrors(tab, -1);
-  });
+  cdpEvents.on("Runtime.exceptionRevoked", ({ exceptionId }, tab, sessionId) =>
+    host.revokeException(tab, `${sessionId} ${exceptionId}`),
+  );
 
   // The browser's own remarks, such as why CORS or a CSP stopped something. Failed loads are in `network`.
-  on("cdp:Log.entryAdded", ({ entry }, tab, sessionId) => {
+  cdpEvents.on("Log.entryAdded", ({ entry }, tab, sessionId) => {
     if (entry.source === "network" || (entry.level === "verbose" && entry.source !== "worker")) return;
-    const concerns = [entry.url ?? "", ...(entry.text.match(/(?:https?|wss?):\/\/[^\s'"]+/g) ?? [])];
-    const about = { level: LEVELS[entry.level], timestamp: entry.timestamp, place: entry, concerns };
+    const mentionedUrls = [entry.url ?? "", ...(entry.text.match(/(?:https?|wss?):\/\/[^\s'"]+/g) ?? [])];
+    const about = { level: LEVELS[entry.level], timestamp: entry.timestamp, place: entry, mentionedUrls };
     record(tab, sessionId, [text(entry.text)], about);
   });
 }

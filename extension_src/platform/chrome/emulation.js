@@ -1,19 +1,18 @@
 // Emulation through the debugger. Chrome undoes it on detaching, so it is applied again to each new session.
 
-import { on } from "../../background/events.js";
-import { ignore } from "../../background/failure.js";
-import { shareConfig } from "../../background/injection.js";
-import { saveTabs } from "../../background/tabs.js";
-import { cdp, requireDebugger } from "./debugger.js";
-import { sessionsOf } from "./sessions.js";
+import { ignore } from "../../shared/failure.js";
+import { host } from "../host.js";
+import { cdp, sessionEvents, sessionsOf } from "./cdp.js";
+import { requireDebugger } from "./debugger.js";
 
-/** @typedef {import("../../background/tabs.js").Tab} Tab @typedef {import("../index.js").Emulation} Emulation */
+/** @import { Emulation } from "../../shared/protocol.js" */
+/** @import { Call, Tab } from "../interface.js" */
 
 /**
  * Runs in the page. Chrome's own override needs the site to have the permission, which would not be for one tab.
  * @param {number} latitude @param {number} longitude
  */
-function standInForLocation(latitude, longitude) {
+function overrideGeolocation(latitude, longitude) {
   dispatchEvent(new Event("browser-bridge-real-location"));
   const coords = {
     latitude,
@@ -50,15 +49,15 @@ function restoreLocation(tab) {
 /** @param {Tab} tab @param {Emulation} emulation @param {string} [sessionId] */
 async function applyLocation(tab, { latitude, longitude }, sessionId) {
   // Kept with the tab, as the scripts outlive the worker.
-  tab.memo.locationScripts ??= {};
-  const scripts = tab.memo.locationScripts;
+  tab.platformState.locationScripts ??= {};
+  const scripts = tab.platformState.locationScripts;
   const identifier = scripts[sessionId ?? ""];
   delete scripts[sessionId ?? ""];
   if (identifier) await cdp(tab, "Page.removeScriptToEvaluateOnNewDocument", { identifier }, sessionId).catch(ignore);
   if (latitude === undefined) return;
-  const script = { source: `(${standInForLocation})(${Number(latitude)},${Number(longitude)})`, runImmediately: true };
+  const script = { source: `(${overrideGeolocation})(${Number(latitude)},${Number(longitude)})`, runImmediately: true };
   scripts[sessionId ?? ""] = (await cdp(tab, "Page.addScriptToEvaluateOnNewDocument", script, sessionId)).identifier;
-  await saveTabs();
+  await host.saveTabs();
 }
 
 /** @param {Emulation} emulation @param {boolean} isTop @returns {[string, object][]} */
@@ -82,35 +81,37 @@ function overridesFor(emulation, isTop) {
 
 /** @param {Tab} tab @param {string} [sessionId] */
 function apply(tab, sessionId) {
-  const emulation = tab.memo.emulation ?? {};
+  const emulation = tab.platformState.emulation ?? {};
   const sent = overridesFor(emulation, !sessionId).map(([method, params]) => cdp(tab, method, params, sessionId));
   const applied = Promise.all([...sent, applyLocation(tab, emulation, sessionId)]);
   // A frame may go at any moment, or share a process whose timezone is set already.
   return sessionId ? applied.catch(ignore) : applied;
 }
 
-/** @type {import("../index.js").Platform["emulate"]} */
+/** @param {Call} call @param {Emulation | undefined} emulation */
 export async function emulate(call, emulation) {
   const { tab } = call;
   if (emulation) await requireDebugger(call, "See `debugger`.");
-  const hadLocation = tab.memo.emulation?.latitude !== undefined;
-  tab.memo.emulation = emulation;
+  const hadLocation = tab.platformState.emulation?.latitude !== undefined;
+  tab.platformState.emulation = emulation;
   await call.race(Promise.all(sessionsOf(tab).map((sessionId) => apply(tab, sessionId))));
   if (hadLocation && emulation?.latitude === undefined) await call.race(restoreLocation(tab));
 }
 
-export function followEmulation() {
-  on("attached", (tab, sessionId) => tab.memo.emulation && apply(tab, sessionId).catch(ignore));
-  on("released", (tab) => void (tab.memo.emulation?.latitude !== undefined && restoreLocation(tab)));
-  on("detached", (/** @type {Tab} */ tab) => {
-    const { emulation } = tab.memo;
-    tab.memo.locationScripts = undefined;
+/** Detaching undoes everything else. @param {Tab} tab */
+export function endEmulation(tab) {
+  if (tab.platformState.emulation?.latitude !== undefined) restoreLocation(tab);
+}
+
+export function reapplyEmulation() {
+  sessionEvents.on("attached", (tab, sessionId) => tab.platformState.emulation && apply(tab, sessionId).catch(ignore));
+  sessionEvents.on("detached", (tab) => {
+    const { emulation } = tab.platformState;
+    tab.platformState.locationScripts = undefined;
     if (!emulation || tab.closed) return;
-    if (emulation.latitude !== undefined) restoreLocation(tab);
-    if (Object.keys(emulation).length) tab.note("emulation has ended, as the debugger came off");
-    tab.memo.emulation = undefined;
-    // The page hooks that take the debugger's place must not carry on with part of it.
-    shareConfig(tab);
-    saveTabs();
+    endEmulation(tab);
+    if (Object.keys(emulation).length) host.note(tab, { code: "emulationEnded" });
+    tab.platformState.emulation = undefined;
+    host.saveTabs();
   });
 }

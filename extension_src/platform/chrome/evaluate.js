@@ -1,11 +1,12 @@
 // The main world in Chrome: through the debugger, which no CSP stops, or else through the page's own eval.
 
-import { on } from "../../background/events.js";
-import { Failure, ignore, messageOf, quote } from "../../background/failure.js";
-import { callFrame } from "../../background/frames.js";
-import { cdp, whyNoDebugger } from "./debugger.js";
+import { Failure, ignore, messageOf, quote } from "../../shared/failure.js";
+import { host } from "../host.js";
+import { cdp, cdpEvents, sessionEvents } from "./cdp.js";
+import { whyNoDebugger } from "./debugger.js";
+import { runByEval } from "./page-eval.js";
 
-/** @typedef {import("../../background/call.js").TabCall} TabCall @typedef {import("../../background/tabs.js").Tab} Tab */
+/** @import { Call, Platform, Tab } from "../interface.js" */
 
 /** @type {WeakMap<Tab, {sessionId: string | undefined, id: number}[]>} Where our content scripts run. */
 const worlds = new WeakMap();
@@ -15,27 +16,27 @@ function dropWorlds(tab, isGone) {
   worlds.set(tab, worlds.get(tab)?.filter((world) => !isGone(world)) ?? []);
 }
 
-export function followWorlds() {
-  on("cdp:Runtime.executionContextCreated", ({ context }, tab, sessionId) => {
+export function trackWorlds() {
+  cdpEvents.on("Runtime.executionContextCreated", ({ context }, tab, sessionId) => {
     if (context.origin === location.origin)
       worlds.set(tab, [...(worlds.get(tab) ?? []), { sessionId, id: context.id }]);
   });
-  on("cdp:Runtime.executionContextDestroyed", ({ executionContextId }, tab, sessionId) =>
+  cdpEvents.on("Runtime.executionContextDestroyed", ({ executionContextId }, tab, sessionId) =>
     dropWorlds(tab, (world) => world.sessionId === sessionId && world.id === executionContextId),
   );
-  on("cdp:Runtime.executionContextsCleared", (_params, tab, sessionId) =>
+  cdpEvents.on("Runtime.executionContextsCleared", (_params, tab, sessionId) =>
     dropWorlds(tab, (world) => world.sessionId === sessionId),
   );
-  on("cdp:Target.detachedFromTarget", ({ sessionId }, tab) =>
+  cdpEvents.on("Target.detachedFromTarget", ({ sessionId }, tab) =>
     dropWorlds(tab, (world) => world.sessionId === sessionId),
   );
-  on("detached", (tab) => worlds.delete(tab));
+  sessionEvents.on("detached", (tab) => worlds.delete(tab));
 }
 
 /**
  * The node that a content script holds as `handle`, as the debugger knows it. Extension frame ids and the
  * debugger's have nothing in common, so each of our worlds is asked.
- * @param {TabCall} call @param {string} handle
+ * @param {Call} call @param {string} handle
  * @returns {Promise<{backendNodeId: number, sessionId: string | undefined} | undefined>}
  */
 export function debuggerNode(call, handle) {
@@ -49,35 +50,35 @@ export function debuggerNode(call, handle) {
   return call.race(Promise.any(asked).catch(() => undefined));
 }
 
-/** @type {import("../index.js").Platform["runInPage"]} */
+/** @type {Platform["runInPage"]} */
 export async function runInPage(call, frameId, source, handle) {
   const { tab } = call;
-  if (whyNoDebugger(tab)) return runByEval(call, frameId, source, handle);
+  if (whyNoDebugger(tab)) return runWithoutDebugger(call, frameId, source, handle);
   const options = { awaitPromise: true, returnByValue: true };
   if (frameId === 0 && !handle)
-    return outcomeOf(call, cdp(tab, "Runtime.evaluate", { expression: guarded(call, `(${source})()`), ...options }));
-  const node = await debuggerNode(
-    call,
-    handle ?? (await callFrame(call, frameId, "holdDocument", {}, { refs: false })),
-  );
-  if (!node) return runByEval(call, frameId, source, handle);
+    return outcomeOf(
+      call,
+      cdp(tab, "Runtime.evaluate", { expression: withDeadline(call, `(${source})()`), ...options }),
+    );
+  const node = await debuggerNode(call, handle ?? (await host.callFrame(call, frameId, "holdDocument", {})));
+  if (!node) return runWithoutDebugger(call, frameId, source, handle);
   const { backendNodeId, sessionId } = node;
   const { objectId } = (await call.race(cdp(tab, "DOM.resolveNode", { backendNodeId }, sessionId))).object;
-  const functionDeclaration = `function(){return ${guarded(call, `(${source})(this)`)}}`;
+  const functionDeclaration = `function(){return ${withDeadline(call, `(${source})(this)`)}}`;
   const running = cdp(tab, "Runtime.callFunctionOn", { objectId, functionDeclaration, ...options }, sessionId);
   return outcomeOf(call, running).finally(() =>
     cdp(tab, "Runtime.releaseObject", { objectId }, sessionId).catch(ignore),
   );
 }
 
-/** A busy page gets to the code late, and must not run it after the call has timed out. @param {TabCall} call @param {string} code */
-function guarded(call, code) {
+/** A busy page gets to the code late, and must not run it after the call has timed out. @param {Call} call @param {string} code */
+function withDeadline(call, code) {
   call.check();
   // A new file's date is a clock that pages with fake timers leave alone.
   return `new File([],"").lastModified>${call.deadline}?{thrown:"it was reached too late"}:${code}`;
 }
 
-/** @param {TabCall} call @param {Promise<any>} running */
+/** @param {Call} call @param {Promise<any>} running */
 async function outcomeOf(call, running) {
   const { result, exceptionDetails } = await call.race(running).catch((error) => {
     if (error instanceof Failure) throw error;
@@ -88,37 +89,8 @@ async function outcomeOf(call, running) {
   return exceptionDetails ? { thrown: exceptionDetails.exception?.description ?? exceptionDetails.text } : result.value;
 }
 
-/** @type {import("../index.js").Platform["runInPage"]} */
-async function runByEval(call, frameId, source, handle) {
-  // Also applies the site rules to the frame.
-  await callFrame(call, frameId, "offerHeld", { handle }, { refs: false });
-  const [{ result }] = await call.race(
-    chrome.scripting.executeScript({
-      target: { tabId: call.tab.id, frameIds: [frameId] },
-      world: "MAIN",
-      injectImmediately: true,
-      args: [`(function(){return ${guarded(call, `(${source})(arguments[0])`)}})`, handle ?? ""],
-      func: async (/** @type {string} */ code, /** @type {string} */ name) => {
-        let element;
-        if (name) {
-          const take = (/** @type {Event} */ event) => {
-            element = event.composedPath()[0];
-          };
-          addEventListener(`${name}-given`, take, { capture: true, once: true });
-          dispatchEvent(new Event(name));
-        }
-        try {
-          // biome-ignore lint/security/noGlobalEval: running the agent's code is the purpose
-          return await globalThis.eval(code)(element);
-        } catch (error) {
-          return error instanceof SyntaxError ? { thrown: `${error}` } : { forbidden: true };
-        }
-      },
-    }),
-  );
-  if (!result)
-    throw Object.assign(new Failure("disconnected", `the page went away. ${call.outcome}`), { navigated: true });
-  if (!result.forbidden) return result;
-  const obstacle = whyNoDebugger(call.tab) ?? "the debugger cannot reach this frame";
-  throw new Failure("unsupported", `the page's CSP forbids eval, and ${obstacle}. Use \`snapshot\` or \`dom\`.`);
+/** @type {Platform["runInPage"]} */
+function runWithoutDebugger(call, frameId, source, handle) {
+  const code = `(function(){return ${withDeadline(call, `(${source})(arguments[0])`)}})`;
+  return runByEval(call, frameId, code, whyNoDebugger(call.tab) ?? "the debugger cannot reach this frame", handle);
 }

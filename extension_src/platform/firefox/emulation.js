@@ -1,26 +1,24 @@
 // The user agent and being offline, for one tab's requests. page/hooks/emulation.js tells its scripts the same.
 
-import { on } from "../../background/events.js";
-import { callFrame } from "../../background/frames.js";
-import { equip, shareConfig } from "../../background/injection.js";
 import { firefox } from "./api.js";
 
-/** @typedef {import("../../background/tabs.js").Tab} Tab */
+/** @import { Emulation } from "../../shared/protocol.js" */
+/** @import { Call, Tab } from "../interface.js" */
 
 /** @type {Map<Tab, (details: any) => object>} */
 const listeners = new Map();
 
 /** @param {Tab} tab */
-function stop(tab) {
+export function endEmulation(tab) {
   const listener = listeners.get(tab);
   if (listener) firefox.webRequest.onBeforeSendHeaders.removeListener(listener);
   listeners.delete(tab);
 }
 
 /** @param {Tab} tab */
-function apply(tab) {
-  stop(tab);
-  const { userAgent, offline } = tab.memo.emulation ?? {};
+export function applyEmulation(tab) {
+  endEmulation(tab);
+  const { userAgent, offline } = tab.platformState.emulation ?? {};
   if (!userAgent && !offline) return;
   const listener = (/** @type {{requestHeaders: {name: string}[]}} */ { requestHeaders }) => {
     const others = requestHeaders.filter(({ name }) => name.toLowerCase() !== "user-agent");
@@ -34,22 +32,8 @@ function apply(tab) {
   ]);
 }
 
-/** @type {import("../index.js").Platform["emulate"]} */
-export async function emulate(call, emulation) {
-  const { tab } = call;
-  tab.memo.emulation = emulation;
-  apply(tab);
-  await call.race(equip(tab));
-  shareConfig(tab);
-  const told = [...tab.links.keys()].map((frameId) => callFrame(call, frameId, "shareEmulation", {}, { refs: false }));
-  await Promise.allSettled(told);
-}
-
-export function followEmulation() {
-  on("restored", apply);
-  on("released", stop);
-  on("removed", stop);
-  on("connected", (/** @type {Tab} */ tab, /** @type {number} */ frameId) => {
-    if (tab.memo.emulation) tab.links.get(frameId)?.tell("shareEmulation");
-  });
+/** @param {Call} call @param {Emulation | undefined} emulation */
+export async function emulate({ tab }, emulation) {
+  tab.platformState.emulation = emulation;
+  applyEmulation(tab);
 }

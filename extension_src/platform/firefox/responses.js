@@ -1,9 +1,11 @@
 // Firefox keeps no response body for extensions, so the start of each is copied as it passes.
 
-import { BODY_BYTES, headerOf, isBinary, keepBody } from "../../background/capture/network.js";
+import { eventStreamParser } from "../../shared/event-stream.js";
+import { BODY_BYTES, headerOf, isBinary, isEventStream } from "../../shared/network.js";
+import { host } from "../host.js";
 import { firefox } from "./api.js";
 
-/** @type {NonNullable<import("../index.js").Platform["copyResponse"]>} */
+/** @type {NonNullable<import("../interface.js").Platform["copyResponse"]>} */
 export function copyResponse(tab, exchange, requestId, status, headers) {
   const isDownload = /^attachment/i.test(headerOf(headers, "content-disposition") ?? "");
   // Firefox may hand a navigation of any other type to the download manager, and a filter would be in its way.
@@ -13,23 +15,29 @@ export function copyResponse(tab, exchange, requestId, status, headers) {
 
   const filter = firefox.webRequest.filterResponseData(requestId);
   const decoder = new TextDecoder();
+  const readEvents =
+    isEventStream(headers) &&
+    eventStreamParser((message) => host.recordStreamMessage(tab, exchange, { sent: false, ...message }));
   let text = "";
   let bytes = 0;
   // A stream that never ends can be read as far as it has come.
-  exchange.fetchBodies = async () => keepBody(tab, exchange, "responseBody", text);
+  // The request may be reported as over before the last of its body has passed here.
+  exchange.fetchBodies = async () => host.keepBody(tab, exchange, "responseBody", text, exchange.ms !== undefined);
   const finish = (cut = false) => {
     exchange.fetchBodies = undefined;
-    keepBody(tab, exchange, "responseBody", text, cut);
+    host.keepBody(tab, exchange, "responseBody", text, cut);
     text = "";
   };
   filter.ondata = (/** @type {any} */ { data }) => {
     filter.write(data);
+    if (readEvents && !tab.isCaptured) return filter.disconnect();
+    if (readEvents) readEvents(data);
     if (bytes > BODY_BYTES) return;
     bytes += data.byteLength;
     text += decoder.decode(data, { stream: true });
     if (bytes <= BODY_BYTES) return;
     finish(true);
-    filter.disconnect();
+    if (!readEvents) filter.disconnect();
   };
   filter.onstop = () => {
     filter.close();

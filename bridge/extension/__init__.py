@@ -1,0 +1,1 @@
+"""Builds the extensions from extension_src/."""

@@ -1,0 +1,1 @@
+"""How results are worded, cut to size and pictured."""

@@ -1,0 +1,133 @@
+"""The words for each note."""
+
+from typing import cast
+
+from bridge.protocol.notes import Note, PlainNoteCode, PromptKind, SetField
+from bridge.shared.reply import to_json
+
+_DRAG_UNNOTICED = "the page showed no sign of having picked it up, so nothing may have moved."
+_POPUP_BLOCKER = "which the popup blocker stops unless this site may open popups"
+
+PLAIN_NOTES: dict[PlainNoteCode, str] = {
+    "browserRestarted": "the browser was started again, so its old tabs are gone",
+    "busyIndicator": "work is pending: the page shows a busy indicator",
+    "clickLost": "the target was pressed, but the page changed before a click event could follow",
+    "clickSynthesized": "the press moved the target, so its click event was DOM input",
+    "controlClickAsMeta": "Meta was held in place of Control, with which macOS makes a right click",
+    "dragUnnoticed": f"{_DRAG_UNNOTICED} Try `holdMs`, such as 500, or its handle",
+    "dropOnWholePage": "the whole page takes drops, so check that it used the files",
+    "editNotDrawn": "the browser has yet to draw the last edit, and may then scroll back to it",
+    "emulationEnded": "emulation has ended, as the debugger came off",
+    "eventsDropped": "some earlier events in this tab are left out",
+    "filePickerAsked": "the page asked for a File System Access picker, which only a person can answer",
+    "formNeedsPopups": f"the form posts into a new tab, {_POPUP_BLOCKER}",
+    "frameNavigatedInstead": "the page stayed, and a frame in it navigated",
+    "heldDragUnnoticed": f"{_DRAG_UNNOTICED} Try a longer `holdMs`, or its handle",
+    "linkFollowed": "the site is read-only, so the link was followed by its address, and the page got no click",
+    "linkNeedsPopups": f"the link opens a new tab, {_POPUP_BLOCKER}",
+    "noFieldFocused": "no field has the focus, so the keys went to the page",
+    "noOptionChosen": "the text is entered, and no option is chosen",
+    "choiceStillShown": "the text is emptied, and the select still shows a choice or a placeholder",
+    "choiceAwaitsButton": "the choice is marked in a dialog, and not confirmed. Click the dialog's button for that",
+    "pageClosedTab": "the page closed its tab",
+    "pageEmpty": "the page is empty",
+    "pageLoading": "the page is still loading; this is what has arrived so far",
+    "pageRequestsPending": "more may come: requests of the page are still in flight",
+    "pageStillEmpty": "the page is still empty; `wait` for it",
+    "popupNotPrinted": (
+        "the page asked to print its popup. Nothing was printed, and the popup stays open: `read` it, then `close` it"
+    ),
+    "popupNotReadable": (
+        "the page tried to read a value from its popup or its opener, and got none, as the popup is a background tab. "
+        "If it does not go on, have the user open the popup with `request_human`"
+    ),
+    "popupSiteBlocked": "the new tab was not loaded, as the user has closed this site to agents. `close` it",
+    "requestsPending": "requests that it started are still in flight",
+    "routeUndecided": "a request failed, as its route was not fulfilled, continued or aborted in two minutes",
+    "socketPending": "work may be pending: a message that it sent over a WebSocket has no answer yet",
+    "tabReloaded": "the browser had unloaded this tab, so it was loaded again",
+    "traceIncomplete": "the trace's buffer filled up, so its end is missing",
+    "traceLost": "the trace was lost, as the debugger came off",
+    "valueShownElsewhere": "the page has taken the text out of the field, and shows it elsewhere",
+}
+
+_ASK = "If it is needed, have the user do this with `request_human`"
+# What happened, and the next step. The note's `detail` goes into the braces.
+PROMPT_NOTES: dict[PromptKind, str] = {
+    "appLink": "{} is a link to another program, which was not started. " + _ASK,
+    "authentication": "{} asks for a sign-in in the browser's own prompt. Have the user sign in with `request_human`",
+    "followedAppLink": (
+        "{} is a link to another program. The browser gives no way to stop this one, and may be asking the user. "
+        "If the tab takes no input, `close` it and `open` another"
+    ),
+    "fullscreen": "the page asked for full screen, and was refused. " + _ASK,
+    "location": (
+        "the page asked for permission to know the location, and was refused. "
+        "Give it one with `emulate` and repeat the action, or use `request_human`"
+    ),
+    "passkey": (
+        "the page asked for a passkey or security key, and was refused. "
+        "Choose another way to sign in, or use `request_human`"
+    ),
+    "permission": "the page asked for the permission {}, and was refused. " + _ASK,
+    "print": "the page asked to print. Nothing was printed: use `pdf` in Chrome, `read`, or `request_human`",
+    "resubmission": (
+        "the page tried to reload, which would send its form again, and was stopped. "
+        "To send it again, `navigate` with action reload and `resubmit: true`"
+    ),
+    "window": "the page asked for one of the browser's own dialogs or windows ({}), and was refused. " + _ASK,
+}
+
+
+def note_text(note: Note) -> str:
+    match note["code"]:
+        case "valueDiffers":
+            value = to_json(note["value"]) if "value" in note else "another value than was given"
+            return f"the field now holds {value}"
+        case "typedTextDiffers" | "typedLinesDiffer":
+            value = f": {to_json(note['value'])}" if "value" in note else ""
+            remedy = ". `fill` enters text as it is" * (note["code"] == "typedLinesDiffer")
+            return f"the field now holds other text than was typed{value}{remedy}"
+        case "valueLost":
+            return f"the page took back the value that was filled in: {note['control']}{' is empty' * note['empty']}"
+        case "choiceUnconfirmed":
+            return f"{to_json(note['option'])} changed its look when clicked, but the list does not say what is chosen"
+        case "domInputUsed":
+            return f"DOM input was used: {note['reason']}"
+        case "mockRefused":
+            return f"a mock was not applied: {note['reason']}"
+        case "mocksEnded":
+            return f"the tab's mocks have ended, as {note['reason']}. Requests go to their servers again"
+        case "routeRefused":
+            return f"a request failed, as the browser refused what its route or mock decided: {to_json(note['reason'])}"
+        case "routesEnded":
+            return f"a script's routes have ended, as {note['reason']}. Requests go to their servers again"
+        case "popupStopped":
+            return f"its popup was stopped: {note['reason']}"
+        case "changesUnread":
+            return note["reason"]
+        case "tabRefused":
+            return f"the page tried to open {to_json(note['url']) if 'url' in note else 'a tab'}: {note['reason']}"
+        case "heldBefore":
+            already = f"{note['subject']} was already {note['goal']} before the action"
+            return f"{already}, so that does not prove its outcome"
+        case "tabRenumbered":
+            return f"the browser has renumbered this tab: `tabs` lists it as {note['tabId']}"
+        case "browserPrompt" if note["kind"] in PROMPT_NOTES:
+            return PROMPT_NOTES[note["kind"]].format(to_json(note.get("detail", "")))
+        case "fieldsSet":
+            return "\n".join(map(_field_line, note["fields"]))
+        case _:
+            # A newer extension may know codes that this bridge does not.
+            return PLAIN_NOTES.get(cast(PlainNoteCode, note["code"])) or to_json(note)
+
+
+def _field_line(field: SetField) -> str:
+    return f"field {field['number']}: set" + (f"; {note_text(field['note'])}" if "note" in field else "")
+
+
+def is_warning_note(note: Note) -> bool:
+    """The others only say how the work was done, or describe a snapshot that a script does not print."""
+    if note["code"] == "fieldsSet":
+        return any("note" in field and is_warning_note(field["note"]) for field in note["fields"])
+    return note["code"] not in ("clickSynthesized", "domInputUsed", "pageEmpty", "valueShownElsewhere")

@@ -1,0 +1,1 @@
+"""The bridge process: routes, authentication, sessions, connected profiles and per-tab queues."""

@@ -1,0 +1,1 @@
+"""What the bridge and its clients both use: settings, the home folder, errors and limits."""

@@ -1,0 +1,102 @@
+// The operations of a drag, and what came of it.
+
+import { Failure, failedWith } from "../../shared/failure.js";
+import { describe } from "../aria/describe.js";
+import { currentAction, noteArrival } from "../core/action.js";
+import { afterPageFrame } from "../core/waiting.js";
+import { boxesInView, pointAt, scrollToElement } from "../dom/geometry.js";
+import { isOurs } from "../dom/own-nodes.js";
+import { elementOf } from "../dom/refs.js";
+import { isElementNode, safeDom } from "../dom/safe-dom.js";
+import { DOM_DRAG_STEPS } from "../input/drag.js";
+import { targetElement } from "../locator/targets.js";
+import { showCursor } from "./cursor.js";
+import { checkDragSource, guardDrag, noteDestination, refuseDrop } from "./drag-guard.js";
+
+/** @import { PageCall } from "../core/call.js" */
+/** @import { DragOutcome, DragStepArgs, DropPointArgs, Point, RefArgs } from "../../shared/protocol.js" */
+
+/** @type {{start?: Event, dropped: boolean, reacted: boolean, hasMoved: () => boolean, listening: AbortController} | undefined} */
+let dragWatch;
+
+/** @param {DragStepArgs} args @param {PageCall} call */
+export function domDragStep({ type, point }, call) {
+  if (type === "mousePressed") checkDragSource();
+  noteArrival(call);
+  DOM_DRAG_STEPS[type](point);
+}
+
+/**
+ * What is picked up is restyled, moved, or copied into a box that floats. A page that only adds a message, such as
+ * why it refuses, has picked nothing up.
+ * @param {MutationRecord} record
+ */
+function movesSomething({ attributeName, target, addedNodes, removedNodes }) {
+  const elements = (/** @type {Iterable<Node>} */ nodes) =>
+    [...nodes].filter(isElementNode).filter((one) => !isOurs(one));
+  const floats = (/** @type {Element} */ one) =>
+    one instanceof SVGElement || getComputedStyle(one).position !== "static";
+  return elements(attributeName ? [target] : removedNodes).length > 0 || elements(addedNodes).some(floats);
+}
+
+/** @param {RefArgs} args What is dragged, or where to. @param {PageCall} call */
+export function watchDrag({ ref }, call) {
+  dragWatch?.listening.abort();
+  const element = elementOf(ref);
+  const [parent, previous] = [safeDom.parent(element), element.previousElementSibling];
+  const hasMoved = () =>
+    safeDom.connected(element) && (safeDom.parent(element) !== parent || element.previousElementSibling !== previous);
+  // What a canvas draws cannot be watched.
+  /** @type {NonNullable<typeof dragWatch>} */
+  const watch = {
+    dropped: false,
+    reacted: element instanceof HTMLCanvasElement,
+    hasMoved,
+    listening: new AbortController(),
+  };
+  dragWatch = watch;
+  guardDrag(call, watch.listening.signal);
+  const options = { capture: true, signal: watch.listening.signal };
+  addEventListener("dragstart", (start) => Object.assign(watch, { start }), options);
+  addEventListener("drop", () => Object.assign(watch, { dropped: true }), options);
+  addEventListener("input", () => Object.assign(watch, { reacted: true }), options);
+  const observer = new MutationObserver((records) => {
+    watch.reacted ||= records.some(movesSomething);
+  });
+  for (const root of new Set([document, safeDom.root(element)]))
+    observer.observe(root, { subtree: true, childList: true, attributes: true });
+  watch.listening.signal.addEventListener("abort", () => observer.disconnect());
+}
+
+/** @returns {Promise<DragOutcome>} */
+export async function dragOutcome() {
+  await afterPageFrame();
+  dragWatch?.listening.abort();
+  const failure = currentAction()?.failure;
+  if (failure) throw failure;
+  const { start, dropped, reacted = false } = dragWatch ?? {};
+  return { started: start?.defaultPrevented === false, dropped, reacted, moved: Boolean(dragWatch?.hasMoved()) };
+}
+
+/**
+ * No hit test: what is being dragged, or a drop zone that has appeared, may well be on top.
+ * @param {DropPointArgs} args @returns {Point}
+ */
+export function dropPoint({ ref, target, position }) {
+  let element;
+  try {
+    element = elementOf(ref);
+  } catch (error) {
+    if (!failedWith(error, "stale_ref")) throw error;
+    if (target.ref !== undefined) refuseDrop();
+    element = targetElement(target);
+  }
+  scrollToElement(element, "nearest");
+  const [box] = boxesInView(element);
+  if (!box)
+    throw new Failure("not_visible", `${describe(element)} went out of sight during the drag. Pass toX and toY.`);
+  const point = position ? pointAt(element, position) : { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+  noteDestination(element, point, () => Boolean(dragWatch?.hasMoved()));
+  showCursor(element, point);
+  return point;
+}

@@ -1,0 +1,84 @@
+// Leaving a field, which is when many pages take its value, or correct it.
+
+import { Failure } from "../../shared/failure.js";
+import { Descend } from "../core/errors.js";
+import { nextTask } from "../core/waiting.js";
+import { focusedElement, takesFocus } from "../dom/editable.js";
+import { flatClosest, flatContains, flatParent } from "../dom/flat-tree.js";
+import { CUSTOM_SELECTS, defaultButtonOf, formOwnerOf } from "../dom/forms.js";
+import { isFrameElement } from "../dom/frames.js";
+import { safeDom } from "../dom/safe-dom.js";
+import { isVisible } from "../dom/visibility.js";
+import { focusForKeys } from "../input/caret.js";
+import { moveFocus } from "../input/focus.js";
+import { fireKey, namedKeystroke } from "../input/keyboard.js";
+import { controlOf } from "../locator/retarget.js";
+import { targetElement } from "../locator/targets.js";
+
+/** @import { Leaving, Target } from "../../shared/protocol.js" */
+
+const TAB = namedKeystroke("Tab", 9);
+
+/** @type {{field: Element, holder: Element} | undefined} The field that was left last, and where the focus went. */
+let lastLeft;
+
+function forgetLeftField() {
+  lastLeft = undefined;
+}
+
+/** @param {Element} control @param {Leaving} leaving */
+export async function leaveControl(control, { next, submits }) {
+  const field = focusedElement();
+  if (!flatContains(control, field)) return;
+  // Without a form it is sent with Enter, and an editor that opened in place would close on being left.
+  if (submits && !next && !formOwnerOf(control)) return;
+  // A popup closes when the focus goes nowhere, so it goes where a person's next press would take it.
+  const mayHold = (/** @type {Element | undefined} */ element) =>
+    element && !flatContains(control, element) && takesFocus(element) && isVisible(element) ? element : undefined;
+  // A date field may take its text only at Tab, as its calendar gets the focus too. In other fields Tab may do more.
+  const tabs = field instanceof HTMLInputElement && field.closest("[aria-haspopup=dialog], [aria-haspopup=grid]");
+  if (tabs) fireKey("keydown", TAB, []);
+  moveFocus(mayHold(next && plainControlAt(next, control)) ?? mayHold(buttonFor(control)) ?? null);
+  if (focusedElement() === field) moveFocus(null);
+  if (tabs) fireKey("keyup", TAB, []);
+  lastLeft = { field, holder: focusedElement() };
+  addEventListener("pointerdown", forgetLeftField, { capture: true, once: true });
+  // Frameworks render in a task that the handler queued, and their effects in the next.
+  await nextTask();
+  await nextTask();
+}
+
+/** Undefined if it is not in this frame yet, or if the focus would open it. @param {Target} target @param {Element} left */
+function plainControlAt(target, left) {
+  if (target.ref === undefined && (target.frameId || window !== window.top)) return undefined;
+  try {
+    const control = controlOf(targetElement({ frameId: 0, ...target }));
+    // The two ends of a range share a popup, and neither is kept without the other.
+    const popup = left.getAttribute("aria-controls");
+    if (popup && control.getAttribute("aria-controls") === popup) return control;
+    return control.matches(`${CUSTOM_SELECTS}, [role=gridcell]`) || isFrameElement(control) ? undefined : control;
+  } catch (error) {
+    // Its own turn reports what is wrong with it.
+    if (error instanceof Failure || error instanceof Descend || error instanceof DOMException) return undefined;
+    throw error;
+  }
+}
+
+/** The button that ends the form or the popup that a control is in. @param {Element} control */
+function buttonFor(control) {
+  const form = formOwnerOf(control);
+  const floats = (/** @type {Element} */ box) => /absolute|fixed/.test(getComputedStyle(box).position);
+  const submit = form && defaultButtonOf(form);
+  if (submit && takesFocus(submit)) return submit;
+  const popup = flatClosest(flatParent(control), floats);
+  return popup ? [...safeDom.all(popup, "button:enabled")].at(-1) : undefined;
+}
+
+/**
+ * Keys without a target that follow a `fill_form`, such as Enter, are meant for its last field.
+ * @param {boolean} followsFocus Whether the keys have no target.
+ */
+export function returnToLeftField(followsFocus) {
+  if (followsFocus && lastLeft?.holder === focusedElement() && lastLeft.field.isConnected) focusForKeys(lastLeft.field);
+  forgetLeftField();
+}

@@ -1,0 +1,44 @@
+// An element in one line, as errors and results name it.
+
+import { quote } from "../../shared/failure.js";
+import { withReadCache } from "../core/read-cache.js";
+import { clipText, collapseSpace } from "../core/text.js";
+import { hasPressListener } from "../dom/listeners.js";
+import { refOf } from "../dom/refs.js";
+import { laidOutText, safeDom } from "../dom/safe-dom.js";
+import { isDisabled } from "../dom/visibility.js";
+import { contentText, isHiddenFromNames, nameOf } from "./names.js";
+import { isEditingHost, roleOf } from "./roles.js";
+import { statesOf, valueState } from "./states.js";
+
+const POINTER_HANDLER = /^on(click|dblclick|contextmenu|(mouse|pointer)(down|up)|touchstart|drop)$/;
+export const LONGEST_NAME = 200;
+
+/** Whether attributes alone make it something to click or drag. @param {Element} element */
+export function hasPointerAttribute(element) {
+  return safeDom.attributeNames(element).some((name) => {
+    if (name === "tabindex") return Number.parseInt(safeDom.attribute(element, name) ?? "", 10) >= 0;
+    return name === "draggable" ? safeDom.attribute(element, name) === "true" : POINTER_HANDLER.test(name);
+  });
+}
+
+/** The element's snapshot line, always with a ref, whether or not a snapshot would show it. @param {Element} element */
+export function describe(element) {
+  return withReadCache(() => {
+    const tag = safeDom.tag(element);
+    const role = roleOf(element);
+    const naming = { visited: new Set([element]), referenced: false, withHidden: isHiddenFromNames(element), depth: 0 };
+    const editor = isEditingHost(element);
+    const name = nameOf(element) || (editor ? "" : clipText(collapseSpace(contentText(element, naming)), 80));
+    const clickable =
+      hasPointerAttribute(element) || hasPressListener(element) || getComputedStyle(element).cursor === "pointer";
+    const word = role !== "none" && role !== "generic" ? role : clickable ? "clickable" : "generic";
+    const states = (editor ? editorValue(element) : "") + statesOf(element, tag, role, name, isDisabled(element));
+    return `[${refOf(element)}] ${word}${name && ` ${quote(clipText(name, LONGEST_NAME))}`}${states}`;
+  });
+}
+
+/** @param {Element} editor */
+export function editorValue(editor) {
+  return ["", ...valueState(laidOutText(editor).trim())].join(" ");
+}

@@ -1,0 +1,114 @@
+// `fill`: recognises the kind of control, and hands over to that kind's module. Each is a generator that operates the
+// control, reads it back and tries a slower way if need be. It yields the input that only the background can make.
+
+import { Failure, failedWith } from "../../shared/failure.js";
+import { settle } from "../act/action.js";
+import { checkEnabled } from "../act/actionability.js";
+import { showCursor } from "../act/cursor.js";
+import { waitForEditable } from "../act/editable-target.js";
+import { takesNoText } from "../act/focus.js";
+import { currentAction } from "../core/action.js";
+import { isTextField, takesText } from "../dom/editable.js";
+import { refOf } from "../dom/refs.js";
+import { controlOf } from "../locator/retarget.js";
+import { fillCheckable, isCheckable, isRadioGroup } from "./checkable.js";
+import { isCustomSelect, offersOptions } from "./custom-select.js";
+import { fillCell, isCell } from "./grid-cell.js";
+import { CUSTOM_OPTIONS } from "./option-list.js";
+import { fillPicked, isPickerInput } from "./picker.js";
+import { rejectedValue } from "./read-back.js";
+import { fillSegments, segmentsOf } from "./segments.js";
+import { choiceControlOf } from "./select.js";
+import { boxOf, textsIn } from "./select-box.js";
+import { fillSlider, isSlider } from "./slider.js";
+import { beginSuggestions } from "./suggestions.js";
+import { fillText } from "./text.js";
+import { endWatch } from "./watch.js";
+
+/** @import { FillOptions, FillSteps } from "./read-back.js" */
+/** @import { PageCall } from "../core/call.js" */
+/** @import { ContinueFillArgs, FieldValue, FillOperationArgs, FillStep } from "../../shared/protocol.js" */
+
+/** @type {WeakMap<object, FillSteps<FillStep>[]>} By action: its fills. */
+const fillsOfAction = new WeakMap();
+
+/** @param {FillOperationArgs} args @param {PageCall} call @returns {Promise<FillStep>} */
+export async function fill({ target, value, ...options }, call) {
+  const { element, point, chosen } = await waitForEditable(target, { editable: "orCustomSelect" }, call);
+  const control = isRadioGroup(element) ? element : (choiceControlOf(element) ?? controlOf(element));
+  checkEnabled(control, { editable: "orCustomSelect" });
+  showCursor(control, point);
+  const fills = currentFills();
+  return nextStep(fills.push(fillControl(control, value, { ...options, call, chosen })) - 1);
+}
+
+/** @param {ContinueFillArgs} args @returns {Promise<FillStep>} */
+export async function continueFill(args) {
+  const step = await nextStep(args.fillId);
+  return args.settle && !step.next ? { ...step, settled: await settle({ waitForChange: false }) } : step;
+}
+
+function currentFills() {
+  const action = currentAction();
+  if (!action) throw new Failure("stale_ref", "the page changed while the value was being set. Take a new snapshot.");
+  if (!fillsOfAction.has(action)) fillsOfAction.set(action, []);
+  return /** @type {FillSteps<FillStep>[]} */ (fillsOfAction.get(action));
+}
+
+/** @param {number} fillId @returns {Promise<FillStep>} */
+async function nextStep(fillId) {
+  const { done, value: step } = await currentFills()[fillId].next();
+  return done ? step : { ...step, fillId };
+}
+
+/** @param {Element} control @param {FieldValue} value @param {FillOptions} options @returns {FillSteps<FillStep>} */
+async function* fillControl(control, value, options) {
+  const ref = refOf(control);
+  const text = String(value).replace(/\r\n?/g, "\n");
+  endWatch(control);
+
+  if (isRadioGroup(control) || isCheckable(control)) return fillCheckable(control, text);
+  if (
+    control instanceof HTMLSelectElement ||
+    isCustomSelect(control) ||
+    (Array.isArray(value) && offersOptions(control))
+  ) {
+    return { next: "choose", ref, choice: { by: "label", wanted: Array.isArray(value) ? value : [text] } };
+  }
+  if (isCell(control) && !segmentsOf(control).length) {
+    const fillEditor = (/** @type {Element} */ editor) =>
+      fillControl(editor, value, { ...options, watch: false, leave: undefined, chosen: undefined });
+    return { ref, note: yield* fillCell(control, text, options, fillEditor) };
+  }
+  if (typeof value !== "string") throw rejectedValue(control, "takes text. Pass its value as a string.");
+  if (segmentsOf(control).length) return { ref, note: yield* fillSegments(control, text, options) };
+  if (isSlider(control)) return { ref, note: yield* fillSlider(control, text, options) };
+  if (isPickerInput(control)) return { ref, note: await fillPicked(control, text, options) };
+  if (isTextField(control) && offersOptions(control) && text.trim()) {
+    beginSuggestions(control, text, options);
+    // Leaving it now would close its list.
+    const choice = { by: /** @type {const} */ ("label"), wanted: [text] };
+    try {
+      const note = yield* fillText(control, text, { ...options, leave: undefined, watch: false });
+      return { next: "suggest", ref, note, choice };
+    } catch (error) {
+      // A field that takes only options may empty itself on `change`.
+      if (!failedWith(error, "value_rejected") || control.value || !control.isConnected) throw error;
+      return { next: "choose", ref, choice };
+    }
+  }
+  if (!takesText(control)) throw takesNoText(control);
+  const note = yield* fillText(control, text, options);
+  // The field may only search, with the choice drawn beside it.
+  const [drawn] = offersOptions(control) ? textsIn(boxOf(control), isInList) : [];
+  if (drawn && options.leave) return { next: "choose", ref, choice: { by: "label", wanted: [] } };
+  if (drawn) return { ref, note: { code: "choiceStillShown" } };
+  // Some fields say that they have a list only once it is open.
+  const hasList = text.trim() && control instanceof HTMLInputElement && control.ariaExpanded === "true";
+  return { ref, note: note ?? (hasList ? { code: "noOptionChosen" } : undefined) };
+}
+
+/** @param {Element} element */
+function isInList(element) {
+  return element.closest(`[role=listbox], ${CUSTOM_OPTIONS}`) !== null;
+}

@@ -1,0 +1,113 @@
+// The end of `fill_form`: seeing that every field still holds its value, and sending the form.
+
+import { Failure, quote } from "../../shared/failure.js";
+import { checkEnabled } from "../act/actionability.js";
+import { currentAction, noteArrival } from "../core/action.js";
+import { nextTask } from "../core/waiting.js";
+import { isTextField, takesFocus } from "../dom/editable.js";
+import { afterPageListeners } from "../dom/events.js";
+import { defaultButtonOf, formOwnerOf, submitsOnEnter } from "../dom/forms.js";
+import { isReused, lookUpRef, refOf } from "../dom/refs.js";
+import { safeDom } from "../dom/safe-dom.js";
+import { isSecret } from "../dom/secrets.js";
+import { isVisible } from "../dom/visibility.js";
+import { moveFocus } from "../input/focus.js";
+import { rejectedValue, undoneValue, wasUndone } from "./read-back.js";
+import { endWatch } from "./watch.js";
+
+/** @import { PageCall } from "../core/call.js" */
+/** @import { FieldRefs, ReviewFieldsArgs, Submission, UndoneField } from "../../shared/protocol.js" */
+
+/** @param {number[]} refs */
+function fieldsOf(refs) {
+  return refs.flatMap((ref) => lookUpRef(ref) ?? []);
+}
+
+/** @param {Element[]} fields */
+function formOf(fields) {
+  return fields.map(formOwnerOf).findLast((owner) => owner?.isConnected);
+}
+
+/**
+ * The fields that the page has undone, with the reason. `leave` first moves the focus as the press on the button will.
+ * @param {ReviewFieldsArgs} args @returns {Promise<UndoneField[]>}
+ */
+export async function reviewFields({ refs, leave }) {
+  const fields = fieldsOf(refs);
+  const form = leave && !currentAction()?.leaving ? formOf(fields) : undefined;
+  const button = form && defaultButtonOf(form);
+  if (button && isVisible(button)) moveFocus(takesFocus(button) ? button : null);
+  // A form that a script submits starts its navigation a task later.
+  await nextTask();
+  if (!currentAction() || currentAction()?.leaving) return [];
+  const undone = fields.filter(wasUndone);
+  // This failure is the one time that they stop the form.
+  for (const field of undone) endWatch(field);
+  return undone.map((field) => ({ ref: refOf(field), message: undoneValue(field).message }));
+}
+
+/**
+ * How the form of the filled fields is sent: by a click on `button`, by Enter in `field`, or already, from here.
+ * @param {FieldRefs} args @param {PageCall} call @returns {Submission}
+ */
+export function prepareSubmit({ refs }, call) {
+  if (currentAction()?.leaving) return { leaving: true };
+  const fields = fieldsOf(refs);
+  const form = formOf(fields);
+  // A form inside a row is sent for whichever item that row shows.
+  const reused = refs.find((ref) => lookUpRef(ref)?.isConnected && isReused(ref));
+  if (reused !== undefined)
+    throw new Failure(
+      "stale_ref",
+      `ref ${reused} now stands for another item, so the form was not submitted. Take a new snapshot.`,
+    );
+  const field = fields.findLast((control) => control instanceof HTMLInputElement && isTextField(control));
+  if (!form) {
+    if (field) return { field: refOf(field) };
+    throw new Failure("not_found", "these fields are in no form. Click the page's own button.");
+  }
+  const button = defaultButtonOf(form);
+  const invalid = /** @type {HTMLInputElement | null} */ (form.querySelector(":is(input, select, textarea):invalid"));
+  if (invalid && !form.noValidate && !button?.formNoValidate) {
+    throw rejectedValue(invalid, `stops the form: ${quote(invalid.validationMessage)}. Mend that, then submit.`);
+  }
+  if (button && isVisible(button)) return { button: refOf(button) };
+  if (!button && field && !hasActionOrMethod(form) && submitsOnEnter(form) && !isSecret(field))
+    return { field: refOf(field) };
+  if (button) checkEnabled(button, {});
+  noteArrival(call);
+  if (button) button.click();
+  else submitWithoutButton(form);
+  return {};
+}
+
+/** @param {HTMLFormElement} form */
+function hasActionOrMethod(form) {
+  return safeDom.matches(form, "[action], [method]");
+}
+
+/**
+ * A form with neither a button nor an `action` is sent by the page's own code. The browser would load the same page
+ * again, with every value, passwords too, in its URL.
+ * @param {HTMLFormElement} form
+ */
+function submitWithoutButton(form) {
+  let unhandled = false;
+  const listening = new AbortController();
+  const stop = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    unhandled = true;
+  };
+  if (!hasActionOrMethod(form)) {
+    const options = { capture: true, signal: listening.signal };
+    form.getRootNode().addEventListener("submit", (event) => afterPageListeners(event, stop), options);
+  }
+  HTMLFormElement.prototype.requestSubmit.call(form);
+  listening.abort();
+  if (unhandled) {
+    throw new Failure(
+      "not_found",
+      "the form has no submit button, so it was not submitted. Click the page's own button.",
+    );
+  }
+}

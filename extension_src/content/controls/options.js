@@ -1,0 +1,109 @@
+// Finding an option, or a radio button, by its label, value or index.
+
+import { Failure, quote } from "../../shared/failure.js";
+import { nameOf } from "../aria/names.js";
+import { clipText, collapseSpace } from "../core/text.js";
+import { flatChildren, flatClosest, flatParent } from "../dom/flat-tree.js";
+import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
+import { isDisabled, textRect } from "../dom/visibility.js";
+
+/** @import { OptionKey } from "../../shared/protocol.js" */
+
+const MOST_OPTIONS_NAMED = 40;
+
+/** @param {Element} option */
+export function optionLabel(option) {
+  const label = option instanceof HTMLOptionElement ? option.label : nameOf(option) || option.textContent;
+  return collapseSpace(label ?? "").trim();
+}
+
+/** @param {Element} option */
+export function optionValue(option) {
+  if (option instanceof HTMLOptionElement || option instanceof HTMLInputElement) return option.value;
+  return option.getAttribute("data-value") ?? option.getAttribute("value");
+}
+
+/**
+ * The text nodes that are drawn in an element.
+ * @param {Element} element @param {string} [skipped] A selector for parts to leave out.
+ * @returns {Text[]}
+ */
+export function drawnTexts(element, skipped = "select") {
+  const style = getComputedStyle(element);
+  if (style.display === "none") return [];
+  return flatChildren(element).flatMap((child) => {
+    if (isElementNode(child)) return safeDom.matches(child, skipped) ? [] : drawnTexts(child, skipped);
+    const drawn = isTextNode(child) && child.data.trim() && style.visibility === "visible";
+    return drawn && textRect(child, child).width > 0 ? [child] : [];
+  });
+}
+
+/**
+ * The texts that an option is made of, such as a title and a description. Mere emphasis, as of the letters that were
+ * searched for, divides nothing.
+ * @param {Element} option
+ */
+export function optionParts(option) {
+  const startsPart = (/** @type {Element} */ box) =>
+    box === option || safeDom.tag(box) === "small" || getComputedStyle(box).display !== "inline";
+  const parts = Map.groupBy(drawnTexts(option), (text) => flatClosest(flatParent(text), startsPart));
+  return [...parts.values()].map((texts) => collapseSpace(texts.map((text) => text.data).join("")).trim());
+}
+
+/**
+ * Agents see labels and often pass one as a value, or the reverse, so the other is tried second.
+ * @template {Element} T
+ * @param {T[]} options
+ * @param {OptionKey} by
+ * @param {string | number} wanted
+ * @returns {T | undefined}
+ */
+export function matchOption(options, by, wanted) {
+  if (typeof wanted === "number") return options[wanted];
+  const label = collapseSpace(wanted).trim();
+  /** @type {((option: T) => boolean)[]} */
+  const exact = [(option) => optionLabel(option) === label, (option) => optionValue(option) === wanted];
+  if (by === "value") exact.reverse();
+  for (const test of [
+    ...exact,
+    (/** @type {T} */ option) => optionLabel(option).toLowerCase() === label.toLowerCase(),
+  ]) {
+    const found = options.filter(test);
+    if (found.length) return found.find((option) => !isDisabled(option)) ?? found[0];
+  }
+  const titled = options.filter((option) => optionParts(option).includes(label));
+  return titled.length === 1 ? titled[0] : undefined;
+}
+
+/** The option that offers to add the text as a new one, as `Create "text"` does. @param {Element[]} options @param {string} text */
+export function optionThatAdds(options, text) {
+  return options.find((option) => {
+    const [before, after] = optionLabel(option).split(text);
+    if (after === undefined) return false;
+    return (
+      (/["“„«‘']\s?$/.test(before) && /^\s?["”“»’']/.test(after)) || /^(add|create)\b:? ?\W*$/i.test(before + after)
+    );
+  });
+}
+
+/**
+ * @param {Element[]} options
+ * @param {string | number} wanted
+ * @param {boolean} [partial] The list has more than these.
+ */
+export function noSuchOption(options, wanted, partial = false) {
+  const missing = `there is no option ${typeof wanted === "number" ? wanted : quote(wanted)}${partial ? ` among the first ${options.length}, and the list goes on` : ""}.`;
+  if (!options.length) return new Failure("not_found", `${missing} None is offered; take a snapshot and click one.`);
+  const listed = options.slice(0, MOST_OPTIONS_NAMED).map((option) => {
+    const [label, value] = [optionLabel(option), optionValue(option)].map((text) => text && clipText(text, 80));
+    return quote(label) + (value && value !== label ? ` (value ${quote(value)})` : "");
+  });
+  const more = options.length > listed.length ? `, and ${options.length - listed.length} more` : "";
+  return new Failure("not_found", `${missing} Pick from: ${listed.join(", ")}${more}.`);
+}
+
+/** @param {Element} option */
+export function checkOptionEnabled(option) {
+  if (isDisabled(option))
+    throw new Failure("disabled", `the option ${quote(optionLabel(option))} is disabled. Pick another.`);
+}

@@ -1,0 +1,78 @@
+// Facts about form controls.
+
+import { isTextField } from "./editable.js";
+import { flatPath } from "./flat-tree.js";
+
+export const PRESSED_BY_KEY = "button, summary, input:is([type=button], [type=submit], [type=reset], [type=image])";
+/** @type {Record<string, string>} The inputs whose value is picked, not typed, with an example of each. */
+export const PICKED_FORMATS = {
+  date: "2031-12-31",
+  time: "23:59",
+  "datetime-local": "2031-12-31T23:59",
+  month: "2031-12",
+  week: "2031-W52",
+  color: "#1a73e8",
+  range: "50",
+};
+export const CUSTOM_SELECTS = "[role=combobox], [role=listbox], [aria-haspopup=listbox]";
+
+/** @param {unknown} element @returns {element is HTMLInputElement} */
+export function isFileInput(element) {
+  return element instanceof HTMLInputElement && element.type === "file";
+}
+
+/**
+ * What a page draws in place of a select that it hides: the combobox around it, or the element after it.
+ * @param {HTMLSelectElement} select
+ */
+export function widgetOver(select) {
+  const { width, height } = select.getBoundingClientRect();
+  if (width > 2 && height > 2 && getComputedStyle(select).opacity !== "0") return undefined;
+  const next = select.nextElementSibling;
+  const label = select.selectedOptions[0]?.label.trim();
+  const standsIn = (/** @type {Element} */ box) =>
+    !box.matches("select, label, :has(select, label)") &&
+    (box.matches(`${CUSTOM_SELECTS}, :has(${CUSTOM_SELECTS})`) || (label && box.textContent.includes(label)));
+  return select.closest(CUSTOM_SELECTS) ?? (next && standsIn(next) ? next : undefined);
+}
+
+/** @param {HTMLInputElement} radio */
+export function radioGroupOf(radio) {
+  if (!radio.name) return [radio];
+  const inputs = /** @type {ParentNode} */ (radio.getRootNode()).querySelectorAll("input");
+  return [...inputs].filter(
+    (other) => other.type === "radio" && other.name === radio.name && other.form === radio.form,
+  );
+}
+
+/**
+ * Lists that depend on another field hide options. One that hides them all only holds the value for a widget.
+ * @param {HTMLSelectElement} select
+ */
+export function shownOptions(select) {
+  const hides = (/** @type {Element | null} */ element) =>
+    element !== null && (element.hasAttribute("hidden") || getComputedStyle(element).display === "none");
+  const shown = [...select.options].filter((option) => !hides(option) && !hides(option.closest("optgroup")));
+  return shown.length ? shown : [...select.options];
+}
+
+/**
+ * The form's first submit button. Image buttons are missing from `form.elements`, so the tree is searched.
+ * @param {HTMLFormElement} form
+ */
+export function defaultButtonOf(form) {
+  const controls = /** @type {ParentNode} */ (form.getRootNode()).querySelectorAll("button, input");
+  return /** @type {HTMLButtonElement[]} */ ([...controls]).find(
+    (control) => control.form === form && ["submit", "image"].includes(control.type),
+  );
+}
+
+/** @param {HTMLFormElement} form one without a default button */
+export function submitsOnEnter(form) {
+  return [...form.querySelectorAll("input")].filter(isTextField).length <= 1;
+}
+
+/** @param {Element} field @returns {HTMLFormElement | undefined} */
+export function formOwnerOf(field) {
+  return /** @type {HTMLInputElement} */ (field).form ?? flatPath(field).find((box) => box instanceof HTMLFormElement);
+}

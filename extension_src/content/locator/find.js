@@ -1,0 +1,170 @@
+// Finds the elements that a selector or a name stands for, in this frame and its shadow roots.
+
+import { Failure, quote } from "../../shared/failure.js";
+import { mayGenerateText } from "../aria/generated.js";
+import { NAMED_BY_CONTENT, nameOf } from "../aria/names.js";
+import { CONTROL_ROLES, ROLE_SYNONYMS, roleOf } from "../aria/roles.js";
+import { Descend } from "../core/errors.js";
+import { withReadCache } from "../core/read-cache.js";
+import { comparableText } from "../core/text.js";
+import { checkSelector } from "../dom/concealment.js";
+import { flatClosest, flatContains } from "../dom/flat-tree.js";
+import { widgetOver } from "../dom/forms.js";
+import { isFrameElement } from "../dom/frames.js";
+import { LABELABLE_TAGS, labelsOf, referencedBy } from "../dom/labels.js";
+import { isOurs } from "../dom/own-nodes.js";
+import { elementsUnder, queryDeep } from "../dom/query.js";
+import { childNodesOf, isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
+import { isAriaHiddenOrInert, isVisible, openModal, UNRENDERED_TAGS } from "../dom/visibility.js";
+import { holdersOfText } from "./text.js";
+import { holdersFor, matchesWithin } from "./within.js";
+
+/** @import { SearchScope } from "../dom/query.js" */
+
+/** @typedef {Element[] & {rank?: number}} Matches a lower rank is a better kind of match */
+
+/** @param {string} selector CSS, with `>>>` between a host or a frame and what is inside it @param {string} [within] */
+function findBySelector(selector, within) {
+  checkSelector(selector);
+  const parts = selector.match(/(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\\.|(?!>>>).)+|>>>/gs) ?? [""];
+  const steps = parts.filter((part) => part !== ">>>");
+  /** @type {SearchScope[]} */
+  let scopes = [document];
+  for (const [index, step] of steps.entries()) {
+    const frames = scopes.filter((scope) => isElementNode(scope) && isFrameElement(scope));
+    if (frames.length && scopes.length > 1) {
+      throw new Failure(
+        "ambiguous_target",
+        `${quote(steps[index - 1] ?? "")} matches several frames. Narrow it to one.`,
+      );
+    }
+    if (frames[0])
+      throw new Descend(/** @type {Element} */ (frames[0]), { selector: steps.slice(index).join(">>>"), within });
+    try {
+      scopes = [...new Set(scopes.flatMap((scope) => queryDeep(scope, step)))];
+    } catch (error) {
+      if (/** @type {Error} */ (error).name !== "SyntaxError") throw error;
+      throw new Failure("invalid_argument", `${quote(selector)} is not a CSS selector. To match text, use name.`);
+    }
+  }
+  if (!steps.length) throw new Failure("invalid_argument", `${quote(selector)} selects nothing. Give a CSS selector.`);
+  const matches = /** @type {Element[]} */ (scopes);
+  return within ? matchesWithin(matches, holdersFor(within)) : matches;
+}
+
+/** @param {Element} element @param {string} tag */
+function isNamedByItsText(element, tag) {
+  const plain = !element.firstElementChild && !mayGenerateText(safeDom.root(element));
+  return plain && (tag === "a" || !labelsOf(element).length);
+}
+
+/** Whether it is a control that its content names. @param {Element} element */
+function isNamedByContent(element) {
+  const role = roleOf(element);
+  return CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role);
+}
+
+/** What a person means by a text: the control that it is in or labels, else its own element. @param {Element} holder */
+function controlForText(holder) {
+  const owner = flatClosest(holder, (element) => element instanceof HTMLLabelElement || isNamedByContent(element));
+  return (owner instanceof HTMLLabelElement ? owner.control : owner) ?? holder;
+}
+
+/** @param {string | undefined} name @param {string | undefined} wantedRole @param {string} [within] @returns {Matches} */
+function findByName(name, wantedRole, within) {
+  const role = wantedRole && (ROLE_SYNONYMS.get(wantedRole.toLowerCase()) ?? wantedRole.toLowerCase());
+  const exact = comparableText(name ?? "");
+  const needle = exact.toLowerCase();
+  /** How well each candidate's text matches: 0 exactly, 1 but for case, 2 in part. @type {Map<Element, number>} */
+  const grades = new Map();
+  const consider = (/** @type {Element} */ element, /** @type {string} */ raw) => {
+    const text = comparableText(raw);
+    const grade = [text === exact, text.toLowerCase() === needle, text.toLowerCase().includes(needle)].indexOf(true);
+    if (grade >= 0 && grade < (grades.get(element) ?? 3)) grades.set(element, grade);
+  };
+  // These two are what a snapshot calls elements without a role.
+  const hasRole = (/** @type {string} */ own) =>
+    !role || own === role || (own === "generic" && (role === "clickable" || role === "scrollable"));
+  /** @type {SearchScope[]} */
+  const scopes = [document];
+  const elements = elementsUnder(document, (root) => scopes.push(root));
+  for (const element of elements) {
+    const tag = safeDom.tag(element);
+    const authored = safeDom.hasAttributes(element);
+    // Text is searched below, all at once. This loop is for names that are more than an element's own text.
+    if (UNRENDERED_TAGS.has(tag) || (!role && !authored && !LABELABLE_TAGS.has(tag))) continue;
+    const labelled = authored && safeDom.matches(element, "[aria-label],[aria-labelledby],[title],[alt],[label]");
+    if (needle && !labelled && (tag === "a" || tag === "button") && isNamedByItsText(element, tag)) continue;
+    const own = roleOf(element, tag);
+    if (!hasRole(own) || (!role && !labelled && !CONTROL_ROLES.has(own))) continue;
+    const target = role || CONTROL_ROLES.has(own) ? element : controlForText(element);
+    consider(target, name === undefined ? "" : nameOf(element));
+    if (needle && safeDom.attribute(element, "placeholder"))
+      consider(target, safeDom.attribute(element, "placeholder") ?? "");
+  }
+  const hasNeedle = (/** @type {string} */ text) => comparableText(text).toLowerCase().includes(needle);
+  for (const holder of needle ? scopes.flatMap((scope) => holdersOfText(scope, hasNeedle)) : []) {
+    const target = controlForText(holder);
+    const whole = hasRole(roleOf(target)) ? target : flatClosest(holder, (element) => roleOf(element) === role);
+    if (!whole) continue;
+    // Part of a control's text is only part of its name.
+    const inControl = flatContains(target, holder) && (target !== holder || isNamedByContent(target));
+    consider(whole, safeDom.text(inControl ? target : holder));
+    if (!inControl) for (const text of childNodesOf(holder).filter(isTextNode)) consider(whole, text.data);
+  }
+  if (!within) return bestMatches(grades, elements);
+  // Other rows may have a better kind of match than the one that is meant.
+  const holders = holdersFor(within);
+  for (let best = bestMatches(grades, elements); best.length; best = bestMatches(grades, elements)) {
+    const matches = matchesWithin(best, holders);
+    if (matches.length) return Object.assign(matches, { rank: best.rank });
+    for (const element of best) grades.delete(element);
+  }
+  return [];
+}
+
+/** @param {Map<Element, number>} grades @param {Element[]} order @returns {Matches} */
+function bestMatches(grades, order) {
+  const modal = grades.size > 1 ? openModal()?.element : undefined;
+  /** @type {Map<Element, number>} */
+  const ranks = new Map();
+  let best = Number.POSITIVE_INFINITY;
+  for (const [element, grade] of [...grades].sort((a, b) => a[1] - b[1])) {
+    if (grade === 2 && best < 8) break;
+    const control = CONTROL_ROLES.has(roleOf(element));
+    const shown = isVisible(element) || (control && labelsOf(element).some(isVisible));
+    const usable = shown && !flatClosest(element, isAriaHiddenOrInert) && (!modal || flatContains(modal, element));
+    // A hidden "Delete" comes before a shown "Delete all": waiting for the one is safer than clicking the other.
+    const tier = grade === 2 ? (usable ? 8 : 16) : usable ? 0 : control ? 4 : 12;
+    const rank = tier + (control ? 0 : 2) + (grade % 2);
+    ranks.set(element, rank);
+    best = Math.min(best, rank);
+  }
+  const tied = order.filter((element) => ranks.get(element) === best && !isOurs(element));
+  // A caption stands for what it names, a list for its combobox, and a hidden select for the widget that draws it.
+  const captions = tied.flatMap((one) => referencedBy(one, "aria-labelledby").filter((by) => by !== one));
+  const isCaption = (/** @type {Element} */ one) =>
+    captions.some((caption) => flatContains(caption, one)) && !CONTROL_ROLES.has(roleOf(one));
+  const lists = tied.flatMap((one) => (roleOf(one) === "combobox" ? referencedBy(one, "aria-controls") : []));
+  const isDrawnByOther = (/** @type {Element} */ one) => {
+    const widget = one instanceof HTMLSelectElement && widgetOver(one);
+    return widget && tied.some((other) => other !== one && flatContains(widget, other));
+  };
+  const isInnerBox = (/** @type {Element} */ one) =>
+    one.matches("input:is([type=checkbox], [type=radio])") &&
+    tied.some((other) => other !== one && roleOf(other) === roleOf(one) && flatContains(other, one));
+  const wrapsBox = (/** @type {Element} */ one) =>
+    roleOf(one) === "option" && tied.some((other) => other instanceof HTMLInputElement && flatContains(one, other));
+  const matches = tied.filter(
+    (one) => !isCaption(one) && !lists.includes(one) && !isDrawnByOther(one) && !wrapsBox(one) && !isInnerBox(one),
+  );
+  return Object.assign(matches, { rank: matches.length ? best : undefined });
+}
+
+/** Matches in document order; for a name, those of the best kind only. Allocates no refs.
+ * @param {{selector?: string, name?: string, role?: string, within?: string}} target @returns {Matches} */
+export function findAll({ selector, name, role, within }) {
+  return withReadCache(() =>
+    selector == null ? findByName(name ?? undefined, role ?? undefined, within) : findBySelector(selector, within),
+  );
+}

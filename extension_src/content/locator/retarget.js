@@ -1,0 +1,32 @@
+// From a target to the control that it refers to.
+
+import { checkedStateOf } from "../aria/states.js";
+import { takesText } from "../dom/editable.js";
+import { flatChildren } from "../dom/flat-tree.js";
+import { safeDom } from "../dom/safe-dom.js";
+
+const SLIDERS = "input[type=range], [role=slider]";
+
+/**
+ * The element that takes the text meant for a target: itself, its label's control, or the one editor or
+ * slider inside it.
+ * @param {Element} target
+ * @returns {Element}
+ */
+export function controlOf(target) {
+  if (target instanceof HTMLLabelElement && target.control) return target.control;
+  if (target.matches("input, textarea, select") || takesText(target) || checkedStateOf(target) !== undefined)
+    return target;
+  /** @type {Element[]} */
+  const inside = [];
+  /** @param {Node} node */
+  const visit = (node) => {
+    if (!(node instanceof Element) || inside.length > 1) return;
+    if (!takesText(node) && !(node instanceof HTMLSelectElement)) for (const child of flatChildren(node)) visit(child);
+    else if (node.checkVisibility() && node.ariaHidden !== "true") inside.push(node);
+  };
+  visit(target);
+  if (!inside.length && target !== document.body && !target.matches(SLIDERS))
+    inside.push(...safeDom.all(target, SLIDERS));
+  return inside.length === 1 ? inside[0] : target;
+}

@@ -1,0 +1,97 @@
+// From a target to one element of this frame. background/frames/targets.js is the other half.
+
+import { Failure, quote } from "../../shared/failure.js";
+import { describe } from "../aria/describe.js";
+import { Descend } from "../core/errors.js";
+import { focusedElement } from "../dom/editable.js";
+import { deepElementFromPoint } from "../dom/flat-tree.js";
+import { frameContentBox, isFrameElement } from "../dom/frames.js";
+import { elementOf, hasRef } from "../dom/refs.js";
+import { findAll } from "./find.js";
+import { reportFound } from "./found-target.js";
+import { findByLocator } from "./steps.js";
+
+/** @import { Target, TargetArgs } from "../../shared/protocol.js" */
+
+const LISTED_MATCHES = 10;
+
+/** @param {Target} target @returns {Element} */
+export function targetElement(target) {
+  const element = findTarget(target);
+  reportFound(target, element);
+  return element;
+}
+
+/** @param {Target} target @returns {Element} */
+function findTarget(target) {
+  const frameUnknown = target.frameId === undefined;
+  const elsewhere = () => new Failure("elsewhere", "");
+  if (target.ref !== undefined) {
+    if (frameUnknown && !hasRef(target.ref)) throw elsewhere();
+    return elementOf(target.ref);
+  }
+  if (target.x !== undefined && target.y !== undefined) return elementAt(target.x, target.y);
+  if (target.focused) return elementWithFocus();
+  const matches = target.locator ? findByLocator(target.locator) : findAll(target);
+  const byName = !target.locator && target.selector === undefined;
+  if (byName && frameUnknown && (window.length > 0 || matches.length === 0)) throw elsewhere();
+  if (matches.length === 1) return matches[0];
+  const within = target.within ? ` within ${quote(target.within)}` : "";
+  const wanted = target.locator ? "the locator" : quote(target.selector ?? target.name ?? target.role) + within;
+  if (matches.length === 0) {
+    const frames = target.selector && window.length ? " For an element in a frame, pass `frameId` or its ref." : "";
+    throw new Failure("not_found", `nothing matches ${wanted}. Take a snapshot to see what is there.${frames}`);
+  }
+  const lines = matches.slice(0, LISTED_MATCHES).map((match) => describe(match));
+  throw new Failure(
+    "ambiguous_target",
+    `${matches.length} elements match ${wanted}. Pass one's ref:\n${lines.join("\n")}`,
+  );
+}
+
+/** @param {number} x @param {number} y */
+function elementAt(x, y) {
+  const element = deepElementFromPoint(x, y);
+  if (!element) {
+    const viewport = `${innerWidth} x ${innerHeight}`;
+    throw new Failure("invalid_argument", `${x},${y} is outside the viewport of ${viewport}. Scroll, or pass a ref.`);
+  }
+  if (!isFrameElement(element)) return element;
+  const box = frameContentBox(element);
+  throw new Descend(element, { x: (x - box.x) / box.scale, y: (y - box.y) / box.scale });
+}
+
+function elementWithFocus() {
+  const element = focusedElement();
+  if (isFrameElement(element)) throw new Descend(element, { focused: true });
+  return element;
+}
+
+/**
+ * How well this frame matches, lower being better; null for not at all.
+ * @param {TargetArgs} args @returns {number | null}
+ */
+export function rankTarget({ target }) {
+  if (target.ref !== undefined) return hasRef(target.ref) ? 0 : null;
+  // In a background tab of Firefox, a new frame has no size until something makes its parent lay it out.
+  document.documentElement?.getBoundingClientRect();
+  const matches = innerWidth > 0 ? findAll(target) : undefined;
+  return matches?.length ? (matches.rank ?? 0) : null;
+}
+
+/** @param {TargetArgs} args @returns {string[]} */
+export function describeMatches({ target }) {
+  return findAll(target)
+    .slice(0, LISTED_MATCHES)
+    .map((match) => describe(match));
+}
+
+/** Like `targetElement`, for any number of matches. @param {Target | undefined} target @returns {Element[]} */
+export function targetElements(target) {
+  if (!target) return [document.documentElement];
+  if (target.ref !== undefined) return [targetElement(target)];
+  const matches = target.locator ? findByLocator(target.locator) : findAll(target);
+  const mayBeInFrame = target.selector === undefined && !target.locator && target.frameId === undefined;
+  if (!matches.length && mayBeInFrame && window.length) throw new Failure("elsewhere", "");
+  return matches;
+}

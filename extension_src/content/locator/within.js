@@ -1,0 +1,136 @@
+// `within`: of the elements that match a target, those in the row or group that has a text.
+
+import { nameOf } from "../aria/names.js";
+import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
+import { cachedPerRead } from "../core/read-cache.js";
+import { comparableText } from "../core/text.js";
+import { flatChildren, flatParent, flatPath } from "../dom/flat-tree.js";
+import { elementsUnder, queryScope } from "../dom/query.js";
+import { ROW_SELECTOR } from "../dom/rows.js";
+import { childNodesOf, isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
+import { isSecret } from "../dom/secrets.js";
+import { isVisible } from "../dom/visibility.js";
+import { holdersOfText } from "./text.js";
+
+/** @import { SearchScope } from "../dom/query.js" */
+
+const GROUP_SELECTOR = "article, details, fieldset, form, section, [role=group], [role=radiogroup], [role=region]";
+const TITLE_SELECTOR = "caption, h1, h2, h3, h4, h5, h6, legend, summary, [role=heading]";
+const CELL_SELECTOR = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
+
+/** @typedef {{element: Element, grade: number}} Holder `grade`: 0 exactly, 1 but for case, 2 as whole words, 3 in part. */
+
+/** The elements that show the text, or have it as their label or value. @param {string} wanted @returns {Holder[]} */
+export function holdersFor(wanted) {
+  const exact = comparableText(wanted);
+  const needle = exact.toLowerCase();
+  const asWords = new RegExp(
+    `(?<![\\p{L}\\p{N}])${needle.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![\\p{L}\\p{N}])`,
+    "u",
+  );
+  const gradeOf = (/** @type {string} */ raw) => {
+    const text = comparableText(raw);
+    const lower = text.toLowerCase();
+    return [text === exact, lower === needle, asWords.test(lower), lower.includes(needle), true].indexOf(true);
+  };
+  /** @type {SearchScope[]} */
+  const scopes = [document];
+  elementsUnder(document, (root) => scopes.push(root));
+  const holders = scopes.flatMap((scope) => [
+    ...holdersOfText(scope, (text) => comparableText(text).toLowerCase().includes(needle)).map((element) => {
+      const texts = [element, ...childNodesOf(element).filter(isTextNode)].map((node) => safeDom.text(node));
+      return { element, grade: Math.min(...texts.map(gradeOf)) };
+    }),
+    ...[...queryScope(scope, "[aria-label], [aria-labelledby], img[alt]")].map((element) => ({
+      element,
+      grade: gradeOf(nameOf(element)),
+    })),
+    ...[...queryScope(scope, "input:not([type=checkbox], [type=radio])")].map((element) => ({
+      element,
+      grade: gradeOf(isSecret(element) ? "" : /** @type {HTMLInputElement} */ (element).value),
+    })),
+  ]);
+  return holders.filter(({ element, grade }) => grade < 4 && isVisible(element));
+}
+
+/** Whether it has text besides that of buttons and other such controls. @type {(element: Element) => boolean} */
+const hasOwnContent = cachedPerRead((/** @type {Element} */ element) =>
+  flatChildren(element).some((child) => {
+    if (!isElementNode(child)) return isTextNode(child) && child.data.trim() !== "";
+    const role = roleOf(child);
+    const isControl = CONTROL_ROLES.has(role) && role !== "link" && !safeDom.matches(child, CELL_SELECTOR);
+    return !isControl && hasOwnContent(child);
+  }),
+);
+
+/** @param {Element} element */
+const isRow = (element) => safeDom.matches(element, ROW_SELECTOR);
+/** @param {Element} element */
+const isRowOrGroup = (element) => isRow(element) || safeDom.matches(element, GROUP_SELECTOR);
+
+/** As two rows without markup for it are. @param {Element | undefined} one @param {Element | undefined} other */
+function areAlike(one, other) {
+  const kind = (/** @type {Element} */ element) =>
+    `${safeDom.tag(element)}.${safeDom.attribute(element, "class")?.split(" ")[0]}`;
+  return Boolean(one && other && kind(one) === kind(other) && !safeDom.matches(one, CELL_SELECTOR));
+}
+
+/** The element and its ancestors below `container`. @param {Element} element @param {Element} container */
+function pathBelow(element, container) {
+  const path = flatPath(element);
+  return path.slice(0, path.indexOf(container));
+}
+
+/**
+ * Whether the match goes with the text. It does not if it is in a row of its own: a row that lacks the target must
+ * not lead to its neighbour's.
+ * @param {Element} match @param {Holder} holder @param {Element} container The nearest around both.
+ */
+function belongsTo(match, { element, grade }, container) {
+  if (element === container) return true;
+  const [toText, toMatch] = [pathBelow(element, container), pathBelow(match, container)];
+  const rowsOfMatch = toMatch.filter((one) => one !== match && hasOwnContent(one));
+  const isMarked = rowsOfMatch.some(isRowOrGroup);
+  // An item of a tree or a list box is never the title of what is around it.
+  if (toText.some((one) => safeDom.matches(one, "[role=treeitem], [role=option]"))) return false;
+  if (toText.some(isRowOrGroup) && toMatch.some(isRowOrGroup) && !isRow(container)) return false;
+  if (isRow(container)) return !(isMarked && toText.some(isRow));
+  if (rowsOfMatch.length && areAlike(toText.at(-1), toMatch.at(-1))) return false;
+  if (!isMarked || toText.some((one) => safeDom.matches(one, TITLE_SELECTOR))) return true;
+  // A title without markup for it is the first text of its group.
+  const startsGroup = comparableText(safeDom.text(container)).startsWith(comparableText(safeDom.text(element)));
+  return grade < 2 && startsGroup && container !== document.body;
+}
+
+/**
+ * Each holder leads up to the nearest element that has a match in it. The best holders, and of those the innermost
+ * containers, decide.
+ * @param {Element[]} matches @param {Holder[]} holders @returns {Element[]}
+ */
+export function matchesWithin(matches, holders) {
+  /** @type {Map<Element, Element[]>} */
+  const inside = new Map();
+  for (const match of matches) {
+    for (const around of flatPath(match)) if (!inside.get(around)?.push(match)) inside.set(around, [match]);
+  }
+  /** @type {Element[]} The rows that have a better text, and no match. */
+  const lacking = [];
+  for (const grade of [0, 1, 2, 3]) {
+    /** @type {Map<Element, Element[]>} */
+    const found = new Map();
+    const better = [...lacking];
+    for (const holder of holders.filter((one) => one.grade === grade)) {
+      const container = flatPath(holder.element).find((around) => inside.has(around));
+      if (!container || found.has(container)) continue;
+      // "Bobby" does not stand in for a "Bob" in the same list.
+      if (better.some((row) => flatParent(row) === flatParent(container) && areAlike(row, container))) continue;
+      const own = inside.get(container)?.filter((match) => belongsTo(match, holder, container)) ?? [];
+      if (own.length) found.set(container, own);
+      else lacking.push(...pathBelow(holder.element, container).slice(-1));
+    }
+    const outer = new Set([...found.keys()].flatMap((container) => flatPath(container).slice(1)));
+    const chosen = new Set([...found].flatMap(([container, own]) => (outer.has(container) ? [] : own)));
+    if (chosen.size) return matches.filter((match) => chosen.has(match));
+  }
+  return [];
+}

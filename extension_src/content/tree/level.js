@@ -1,0 +1,164 @@
+// What the walk knows inside one element: its line, and what its content inherits.
+
+import { repeatsLink } from "../aria/decoration.js";
+import { hasPointerAttribute, LONGEST_NAME } from "../aria/describe.js";
+import { hiddenContentOf, isUnseenPart } from "../aria/hidden-content.js";
+import { NAMED_BY_CONTENT, nameOf } from "../aria/names.js";
+import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
+import { collapseSpace } from "../core/text.js";
+import { isBehindPopup } from "../dom/behind-popup.js";
+import { LABELABLE_TAGS } from "../dom/labels.js";
+import { hasPressListener } from "../dom/listeners.js";
+import { isOurs } from "../dom/own-nodes.js";
+import { safeDom } from "../dom/safe-dom.js";
+import { isSeen, isUnseenLiveRegion } from "../dom/seen.js";
+import { clipsContent, isAriaHiddenOrInert, isCollapsed, UNRENDERED_TAGS } from "../dom/visibility.js";
+import { hiddenControlLine, lineOf, repeatsParent } from "./lines.js";
+
+/** @import { SnapshotLine } from "./lines.js" */
+
+/**
+ * @typedef {object} WalkLevel
+ * @property {Element | null} element
+ * @property {CSSStyleDeclaration | null} style
+ * @property {Node[]} nodes
+ * @property {number} next
+ * @property {SnapshotLine | null} line the line that this element made
+ * @property {SnapshotLine | null} parent the line above what is inside it
+ * @property {number} start how many lines there were before its content
+ * @property {"block" | "spaced" | "inline"} flow
+ * @property {string} after the text of its ::after
+ * @property {boolean} shown
+ * @property {boolean} textInName the text in here is already in a line's name, or is decoration
+ * @property {boolean} ariaHidden
+ * @property {boolean} pointer
+ * @property {boolean} disabled
+ */
+
+/**
+ * @typedef {object} WalkFindings
+ * @property {boolean} behindPopup whether the page behind a popup is to be walked
+ * @property {boolean} sawPageBehindPopup
+ * @property {boolean} sawScrolled
+ */
+
+/** @type {WalkLevel} */
+export const OUTERMOST_LEVEL = {
+  element: null,
+  style: null,
+  nodes: [],
+  next: 0,
+  line: null,
+  parent: null,
+  start: 0,
+  flow: "block",
+  after: "",
+  shown: true,
+  textInName: false,
+  ariaHidden: false,
+  pointer: false,
+  disabled: false,
+};
+
+/** What an element that is `aria-hidden` or inert inherits in place of `outer`; null if it is left out.
+ * @param {Element} element @param {string} tag @param {CSSStyleDeclaration} style @param {WalkLevel} outer
+ * @param {WalkFindings} walk @returns {WalkLevel | null} */
+function insideHidden(element, tag, style, outer, walk) {
+  const content = hiddenContentOf(element, tag);
+  if (content === "page") {
+    walk.sawPageBehindPopup = true;
+    return walk.behindPopup ? outer : null;
+  }
+  if (content === "none") return null;
+  const isIcon = tag === "svg" && content === "decoration";
+  if (
+    isIcon &&
+    (outer.pointer || style.cursor !== "pointer") &&
+    !hasPointerAttribute(element) &&
+    !hasPressListener(element)
+  )
+    return null;
+  // A name leaves out what is `aria-hidden`, so the text in here is in none.
+  return { ...outer, ariaHidden: true, textInName: content === "decoration" };
+}
+
+/** Whether a label's control has a line of its own. @param {Element} control */
+function isControlShown(control) {
+  if (getComputedStyle(control).visibility !== "visible" || !safeDom.rendered(control)) return false;
+  const hider = safeDom.closest(control, '[aria-hidden="true"]');
+  return !hider || isBehindPopup(hider) || isSeen(control);
+}
+
+/** @param {Element} label @param {Element} control */
+function isInNameOf(label, control) {
+  const text = safeDom.text(label);
+  if (text.length > LONGEST_NAME) return false;
+  return !control.matches("[aria-label], [aria-labelledby]") || nameOf(control).includes(collapseSpace(text));
+}
+
+/** @param {string} tag @param {string} display @param {CSSStyleDeclaration} style @param {boolean} ariaHidden
+ * @returns {WalkLevel["flow"]} */
+function flowOf(tag, display, style, ariaHidden) {
+  if (tag === "br" || tag === "text") return "block";
+  // A struck price must not run into the new one.
+  if (display === "inline") return tag === "del" || tag === "s" ? "spaced" : "inline";
+  if (display === "contents" || display.startsWith("ruby")) return "inline";
+  // A terminal puts each character, or each run of one colour, in a box, and writes out its spaces.
+  if (ariaHidden && display === "inline-block" && style.whiteSpace === "pre") return "inline";
+  return display.startsWith("inline") || display === "math" ? "spaced" : "block";
+}
+
+/** @param {Element} element @param {string} tag @param {WalkLevel} around @param {WalkFindings} walk
+ * @returns {WalkLevel | null} null if nothing in it is shown */
+export function levelOf(element, tag, around, walk) {
+  if (UNRENDERED_TAGS.has(tag)) return null;
+  const style = getComputedStyle(element);
+  // An image map's areas have no boxes of their own. A node that has left the page has no style at all.
+  const display = tag === "area" ? "inline" : style.display;
+  if (display === "none" || !display || isOurs(element)) return null;
+  const authored = safeDom.hasAttributes(element);
+  const outer = authored && isAriaHiddenOrInert(element) ? insideHidden(element, tag, style, around, walk) : around;
+  if (!outer || (around.ariaHidden && isUnseenPart(element, style))) return null;
+  const role = roleOf(element, tag);
+  const isControl = CONTROL_ROLES.has(role);
+  if (authored && !isControl && isUnseenLiveRegion(element)) return null;
+  const clips = !LABELABLE_TAGS.has(tag) && clipsContent(style, display);
+  if (clips && isCollapsed(element, style)) return null;
+  if (clips && element.scrollTop > 0) walk.sawScrolled = true;
+  const shown = style.visibility === "visible";
+  // What is inside a control belongs to it, whichever cursor it has.
+  const pointer = (isControl && NAMED_BY_CONTENT.has(role)) || style.cursor === "pointer";
+  const disabled = outer.disabled || (authored && safeDom.attribute(element, "aria-disabled") === "true");
+  const { ariaHidden } = outer;
+  let { textInName } = outer;
+  let line = null;
+  const control = shown && tag === "label" && /** @type {HTMLLabelElement} */ (element).control;
+  if (!control) {
+    if (shown)
+      line = lineOf(element, tag, style, outer.parent, { role, pointer: pointer && !outer.pointer, clips, disabled });
+  } else if (isControlShown(control)) textInName ||= isInNameOf(element, control);
+  else if (control.matches("[type=checkbox], [type=radio], [type=file]")) {
+    line = hiddenControlLine(/** @type {HTMLLabelElement} */ (element), control, outer.parent);
+  }
+  if (line?.hasRef && ariaHidden && (!isSeen(element) || (role === "link" && repeatsLink(element)))) line = null;
+  if (line && !line.hasRef && (textInName || repeatsParent(line))) line = null;
+  if (line) textInName = line.nameCoversContent || (textInName && !line.takesText);
+  const flow = line ? "block" : flowOf(tag, display, style, ariaHidden);
+  return {
+    element,
+    style,
+    nodes: OUTERMOST_LEVEL.nodes,
+    next: 0,
+    line,
+    parent: line ?? outer.parent,
+    start: 0,
+    // The words between two of these went into a name, and are not there to part them.
+    flow: flow === "inline" && around.textInName && !textInName ? "spaced" : flow,
+    after: "",
+    shown,
+    textInName,
+    ariaHidden,
+    pointer: pointer || (outer.pointer && around.textInName),
+    disabled,
+  };
+}

@@ -1,0 +1,14 @@
+// The entry of the hooks that keep the browser's own prompts and popups off the person's screen. Unlike those of
+// main.js they also run where there is a debugger, which cannot do their work. Each installs itself.
+
+import { on } from "./channel.js";
+import { listen, unhook } from "./patching.js";
+
+import "./hooks/navigation-prompts.js";
+import "./hooks/permissions.js";
+import "./hooks/popups.js";
+import "./hooks/prompts.js";
+
+on("releasePrompts", unhook);
+// The build wraps the script in a check for this, so that the hooks are installed only once.
+listen("browser-bridge-prompts-hooked", (event) => event.preventDefault());

@@ -1,0 +1,1 @@
+"""Routines: saving a task that was done once, and doing it again in one call."""

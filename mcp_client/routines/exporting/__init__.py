@@ -1,0 +1,1 @@
+"""`routine export`: from a routine to a `cua` script or a Playwright test."""

@@ -1,0 +1,1 @@
+"""`routine import`: from a recording of Chrome DevTools to a routine."""

@@ -1,0 +1,1 @@
+"""Running a routine once for each row of a CSV file."""

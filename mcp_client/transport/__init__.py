@@ -1,0 +1,1 @@
+"""HTTP to the bridge: verified connections, and starting or replacing the bridge."""

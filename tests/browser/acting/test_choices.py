@@ -1,0 +1,128 @@
+"""Comboboxes, listboxes and checkboxes that a page builds itself, judged by what the page took."""
+
+import pytest
+
+modes = pytest.mark.parametrize("mode", ["auto", "dom"])
+
+# `strict` keeps only an option, as the text goes back when the field is left.
+COMBOBOXES = """<form onsubmit="sent = {...picked, q: q.value}; return false">
+<input id=strict role=combobox aria-label=City><input id=free role=combobox aria-label=Street>
+<input id=q type=search role=combobox aria-label=Search><button>Send</button></form><script>
+picked = {};
+for (const field of document.querySelectorAll("input")) {
+  const list = document.body.appendChild(Object.assign(document.createElement("ul"), {id: `${field.id}-list`, role: "listbox"}));
+  list.style.position = "absolute";
+  field.setAttribute("aria-controls", list.id);
+  const close = () => { list.replaceChildren(); field.ariaExpanded = false; };
+  close();
+  field.oninput = field.onclick = () => {
+    field.ariaExpanded = true;
+    list.innerHTML = ["Paris", "Parma", "Perth"].filter((name) => name.toLowerCase().startsWith(field.value.toLowerCase()))
+      .map((name) => `<li role=option><b>${name.slice(0, 3)}</b>${name.slice(3)}`).join("");
+  };
+  list.onmousedown = (event) => {
+    event.preventDefault();
+    field.value = picked[field.id] = event.target.closest("li").textContent;
+    close();
+  };
+  field.onblur = () => { close(); if (field == strict) field.value = picked.strict ?? ""; };
+}</script>"""
+
+
+@modes
+def test_a_combobox_gets_an_option_or_keeps_free_text(agent, site, mode):
+    agent.open(site.page(COMBOBOXES))
+    values = {"City": "parma", "Street": "Par", "Search": "Perth"}
+    fields = [{"name": name, "value": value} for name, value in values.items()]
+    assert "was pressed" not in agent.call("fill_form", fields=fields, submit=True, inputMode=mode)
+    assert agent.evaluate("[sent, free.value]") == [{"strict": "Parma", "q": "Perth"}, "Par"]
+    error = agent.fails("fill_form", fields=[{"name": "City", "value": "Par"}], inputMode=mode)
+    assert "not_found" in error and '"Paris"' in error
+    assert agent.evaluate("[picked.strict, strict.value]") == ["Parma", "Parma"]
+
+    assert "no option is chosen" in agent.call("fill", name="City", text="Pe", inputMode=mode)
+    agent.call("click", name="Perth", role="option", inputMode=mode)
+    agent.call("fill", name="Street", text="Paris", inputMode=mode)
+    agent.call("fill", name="Search", text="Paris", inputMode=mode)
+    assert agent.evaluate("picked") == {"strict": "Perth", "free": "Paris"}
+    assert agent.evaluate("[document.activeElement.id, q.value, q.ariaExpanded]") == ["q", "Paris", "true"]
+
+
+def test_a_palette_runs_no_command_for_a_fill(agent, site):
+    agent.open(
+        site.page("""<input role=combobox aria-label=Command aria-expanded=true aria-controls=list>
+        <ul id=list role=listbox onclick="ran = true"><li role=option>Delete all</ul>""")
+    )
+    agent.call("fill", name="Command", text="Delete all")
+    assert agent.evaluate("[window.ran, document.activeElement.value]") == [None, "Delete all"]
+
+
+def test_a_list_that_draws_only_the_rows_in_view(agent, site):
+    agent.open(
+        site.page("""<button id=seat role=combobox aria-expanded=false aria-controls=list>None</button>
+        <div id=list role=listbox hidden style="height: 100px; overflow: auto"><div id=rows></div></div><script>
+        const show = (open) => { list.hidden = !open; seat.ariaExpanded = open; list.onscroll(); };
+        list.onscroll = () => {
+          const first = Math.floor(list.scrollTop / 20);
+          rows.style = `box-sizing: border-box; height: 2000px; padding-top: ${first * 20}px`;
+          rows.innerHTML = [0, 1, 2, 3, 4, 5].filter((row) => first + row < 100)
+            .map((row) => `<div role=option style="height: 20px">Seat ${first + row}</div>`).join("");
+        };
+        seat.onclick = () => show(list.hidden);
+        onkeydown = (event) => event.key == "Escape" && show(false);
+        list.onclick = (event) => { seat.textContent = event.target.textContent; show(false); };</script>""")
+    )
+    for choice, expected in [({"labels": ["Seat 99"]}, 99), ({"labels": ["Seat 7"]}, 7), ({"indexes": [40]}, 40)]:
+        agent.call("select", selector="#seat", **choice)
+        assert agent.evaluate("seat.textContent") == f"Seat {expected}"
+    assert "and 60 more" in agent.fails("select", selector="#seat", labels=["Seat 100"])
+    assert agent.evaluate("list.hidden")
+
+
+def test_links_with_ticks_end_as_the_given_set(agent, site):
+    tick = '<svg width=9 height=9><circle r="9" /></svg>'
+    links = "".join(
+        f'<a href="/{name}" id={name} class={state}>{tick}{name}<div>About {name}</div></a>'
+        for name, state in {"red": "on", "green": "on", "blue": "off"}.items()
+    )
+    agent.open(
+        site.page(f"""<style>a {{ display: block }} a:not(.on) svg {{ visibility: hidden }}</style>
+        <div id=tags role=combobox tabindex=0 aria-expanded=false>Tags<div id=list role=listbox hidden>{links}</div></div>
+        <script>const show = (open) => {{ list.hidden = !open; tags.ariaExpanded = open; }};
+        tags.onclick = (event) => {{ event.preventDefault(); show(true); event.target.closest("a")?.classList.toggle("on"); }};
+        tags.onkeydown = (event) => event.key == "Escape" && show(false);</script>""")
+    )
+    for labels in (["green", "blue"], ["red", "green", "blue"], ["red"], []):
+        agent.call("select", selector="#tags", labels=labels)
+        assert agent.evaluate("[[...document.querySelectorAll('.on')].map((a) => a.id), list.hidden]") == [labels, True]
+
+
+def test_a_select_that_refuses_is_no_success_and_one_for_keys_gets_keys(agent, site):
+    agent.open(
+        site.page("""<div id=stuck role=combobox tabindex=0 aria-controls=sizes onclick="sizes.hidden = false">Small</div>
+        <ul id=sizes role=listbox hidden onclick="hidden = true"><li role=option>Small<li role=option>Large</ul>
+        <ul id=keyed role=listbox tabindex=0><li id=a role=option aria-selected=false>A<li id=b role=option aria-selected=false>B</ul>
+        <script>let active;
+        keyed.onkeydown = ({key}) => {
+          if (key == "ArrowDown") keyed.setAttribute("aria-activedescendant", (active = active ? b : a).id);
+          if (key == "Enter") active.ariaSelected = true;
+        };</script>""")
+    )
+    assert agent.fails("select", selector="#stuck", labels=["Large"]).startswith("value_rejected")
+    agent.call("select", selector="#keyed", labels=["B"])
+    assert agent.evaluate("[a.ariaSelected, b.ariaSelected]") == ["false", "true"]
+
+
+@modes
+def test_a_checkbox_under_what_draws_it(agent, site, mode):
+    drawn = '<span style="position: absolute; inset: 0; background: silver"></span>'
+    wrapper = 'style="position: relative; width: 40px; height: 20px"'
+    agent.open(
+        site.page(f"""<div {wrapper} onclick="wifi.checked = !wifi.checked"><input id=wifi type=checkbox aria-label=Wifi>{drawn}</div>
+        <div {wrapper}><input id=sound type=checkbox aria-label=Sound>{drawn}</div>
+        <div style="position: relative"><input id=locked type=checkbox aria-label=Locked></div>
+        <div id=banner style="position: absolute; margin-top: -20px; width: 99%; height: 20px"></div>""")
+    )
+    agent.call("fill_form", fields=[{"name": name, "value": True} for name in ("Wifi", "Sound")], inputMode=mode)
+    assert agent.fails("set_checked", name="Locked", checked=True, timeoutMs=1000, inputMode=mode).startswith("covered")
+    assert agent.evaluate("[wifi.checked, sound.checked, locked.checked]") == [True, True, False]

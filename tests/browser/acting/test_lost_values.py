@@ -1,0 +1,81 @@
+"""What becomes of a filled value afterwards: a loss is told of and stops the form once, and nothing else does."""
+
+import pytest
+
+TAKEN_BACK = "took back"
+
+
+def form(controls):
+    return f"""<form onsubmit="sent++; return false">{controls}<input id=other><button id=go>Go</button></form>
+    <p>France</p><div id=log>old tags</div><script>sent = 0</script>"""
+
+
+@pytest.mark.parametrize("mode", ["auto", "dom"])
+def test_a_lost_value_stops_the_form_once(agent, site, mode):
+    complain = "log.innerHTML = `<p>${value} is unknown`; value = ''"
+    agent.open(site.page(form(f'<input id=a aria-label=Country onblur="{complain}">')))
+    agent.call("fill", selector="#a", text="France", inputMode=mode)
+    error = agent.fails("click", selector="#go", inputMode=mode)
+    assert error.startswith("value_rejected: the form was not submitted") and '"Country"' in error
+    assert agent.evaluate("sent") == 0
+    agent.call("click", selector="#go", inputMode=mode)
+    assert agent.evaluate("sent") == 1
+
+
+def test_the_next_result_tells_of_a_loss_once(agent, site):
+    agent.open(site.page(form('<input id=a value=old><input id=b type=password onblur="value = `hunter`">')))
+    agent.call("fill", selector="#a", text="new")
+    agent.evaluate("a.value = 'old'")
+    assert TAKEN_BACK in agent.call("snapshot")
+    assert TAKEN_BACK not in agent.call("fill", selector="#b", text="swordfish")
+    told = agent.call("click", selector="#other")
+    assert TAKEN_BACK in told and "hunter" not in told and "swordfish" not in told
+    assert agent.fails("press", key="Enter").startswith("value_rejected:")
+    assert agent.evaluate("sent") == 0
+
+
+def test_a_submission_that_is_not_the_agents_is_never_stopped(agent, site):
+    agent.open(site.page(form("<input id=a onblur=\"value = ''\">")))
+    agent.call("fill", selector="#a", text="France")
+    agent.call("click", selector="#other")
+    agent.evaluate("go.click()")
+    assert agent.evaluate("sent") == 1
+
+
+def test_a_value_that_is_not_lost_stops_nothing(agent, site):
+    agent.open(
+        site.page(
+            form("""<input id=tag onblur="log.textContent += ' ' + value; value = ''">
+            <input id=code type=hidden><input id=kept onblur="code.value = value; value = ''">
+            <input id=price onblur="value = '$' + (+value).toFixed(2)">
+            <input id=count><button id=more type=button onclick="count.value++">+</button>
+            <input id=chat><button id=send type=button onclick="chat.value = ''">Send</button>
+            <input id=command onkeydown="if (event.key == 'Enter') return value = '', false"><input id=edited>""")
+        )
+    )
+    steps = [
+        *[("fill", {"selector": f"#{name}", "text": text}) for name, text in {"tag": "red", "kept": "blue"}.items()],
+        ("fill", {"selector": "#price", "text": "5"}),
+        ("fill", {"selector": "#count", "text": "3"}),
+        ("click", {"selector": "#more"}),
+        ("fill", {"selector": "#chat", "text": "Hello"}),
+        ("click", {"selector": "#send"}),
+        ("fill", {"selector": "#command", "text": "list"}),
+        ("press", {"key": "Enter"}),
+        ("fill", {"selector": "#edited", "text": "x"}),
+        ("press", {"key": "Backspace"}),
+        ("click", {"selector": "#go"}),
+    ]
+    for tool, arguments in steps:
+        assert TAKEN_BACK not in agent.call(tool, **arguments), arguments
+    assert agent.evaluate("sent") == 1
+
+
+def test_a_choice_that_empties_another_field_is_a_loss(agent, site):
+    option = "<ul role=listbox><li id=pick role=option tabindex=0 onclick=\"a.value = ''\">Peru</ul>"
+    agent.open(site.page(form(f"<input id=a>{option}")))
+    agent.call("fill", selector="#a", text="Lyon")
+    agent.call("click", selector="#other")
+    assert TAKEN_BACK in agent.call("click", selector="#pick")
+    assert agent.fails("click", selector="#go").startswith("value_rejected:")
+    assert agent.evaluate("sent") == 0

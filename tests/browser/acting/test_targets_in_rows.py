@@ -1,0 +1,84 @@
+"""`within`, `expand`, and dragging by name and with a hold."""
+
+import pytest
+
+modes = pytest.mark.parametrize("mode", ["auto", "dom"])
+ROWS = """<script>pressed = []; onclick = ({target}) => target.id && pressed.push(target.id)</script>
+<p>Carol has left</p>
+<table><tr><td>Ann<td><button id=ann>Delete</button><tr><td>Anna<td><button id=anna>Delete</button>
+<tr><td>Bob<td><tr><td>Bobby<td><button id=bobby>Delete</button>
+<tr><td>Twin<td><button>Delete</button><tr><td>Twin<td><button>Delete</button></table>
+<div><div class=card><div><input type=checkbox id=port></div><div><a href=#>Missing port</a></div></div>
+<div class=card><div></div><div><a href=#>Locked issue</a></div></div></div>
+<ul><li>Report <button id=report>Archive</button></ul>
+<fieldset><legend>Billing</legend><input aria-label=City id=billing></fieldset>
+<fieldset><legend>Shipping</legend><input aria-label=City id=shipping></fieldset>"""
+
+
+def test_within_picks_the_row_and_never_its_neighbour(agent, site):
+    agent.open(site.page(ROWS))
+    agent.call("click", name="Delete", within="Ann")
+    agent.call("click", selector="button", within="anna")
+    agent.call("click", role="checkbox", within="Missing port")
+    assert agent.fails("click", name="Delete", within="Twin").startswith("ambiguous_target:")
+    for target in [
+        {"name": "Delete", "within": "Bob"},
+        {"name": "Archive", "within": "Carol"},
+        {"role": "checkbox", "within": "Locked issue"},
+    ]:
+        assert agent.fails("snapshot", **target).startswith("not_found:")
+    assert agent.fails("click", ref=1, within="Ann").startswith("invalid_argument:")
+    assert agent.evaluate("pressed") == ["ann", "anna", "port"]
+    fields = [{"name": "City", "within": group, "value": group[0]} for group in ("Shipping", "Billing")]
+    agent.call("fill_form", fields=fields)
+    assert agent.evaluate("[billing.value, shipping.value]") == ["B", "S"]
+
+
+TREE = """<script>toggle = (item) => item.ariaExpanded = item.ariaExpanded != "true"</script><div role=tree>
+<div role=treeitem id=byRow aria-expanded=false onclick="toggle(this)">By row</div>
+<div role=treeitem id=byKeys aria-expanded=false tabindex=-1
+  onkeydown="this.ariaExpanded = event.key == 'ArrowRight'">By keys</div>
+<div role=treeitem id=byCaret aria-expanded=false aria-checked=false>
+  <span style="display:inline-block; width:20px; height:9px"></span>
+  <span onclick="toggle(byCaret)">&#9656;</span> <span>By caret</span></div>
+<div role=treeitem aria-expanded=false>Stuck</div></div>
+<details id=more><summary>More</summary>Text</details><button>Plain</button>"""
+
+
+def test_expand_finds_the_way_that_works(agent, site):
+    agent.open(site.page(TREE))
+    states = "[byRow, byKeys, byCaret].map((item) => item.ariaExpanded == 'true').concat(more.open)"
+    for expanded in (True, True, False):
+        for name in ("By row", "By keys", "By caret", "More"):
+            agent.call("click", name=name, expand=expanded)
+        assert agent.evaluate(states) == [expanded] * 4
+    assert agent.fails("click", name="Stuck", expand=True).startswith("value_rejected:")
+    assert agent.fails("click", name="Plain", expand=True).startswith("unsupported:")
+
+
+BOARD = """<p id=card style="user-select:none">Card</p><p id=done style="margin-top:150px">Done</p><script>
+holds = []; let pressedAt, lifted;
+card.onpointerdown = () => pressedAt = performance.now();
+onpointermove = ({buttons}) => { if (buttons) lifted ??= performance.now() - pressedAt > 1200 };
+onpointerup = ({target}) => {
+  if (lifted && target == done) done.append(card);
+  if (lifted === undefined) holds.push(performance.now() - pressedAt >= 290);
+  lifted = undefined;
+}</script>"""
+
+
+@modes
+def test_the_button_can_be_held(agent, site, mode):
+    agent.open(site.page(BOARD))
+    agent.call("click", name="Card", holdMs=300, inputMode=mode)
+    assert agent.evaluate("holds") == [True]
+    assert "no sign of having picked it up" in agent.call("drag", name="Card", toName="Done", inputMode=mode)
+    assert "no sign" not in agent.call("drag", name="Card", toName="Done", holdMs=1300, inputMode=mode)
+    assert agent.evaluate("card.parentNode.id") == "done"
+    assert agent.fails("click", name="Card", holdMs=5000, timeoutMs=1000).startswith("invalid_argument:")
+
+
+def test_a_list_that_sorts_while_it_is_dragged_over_needs_no_drop(agent, site):
+    agent.open(site.page('<p id=one ondragenter="this.before(two)">One</p><p id=two draggable=true>Two</p>'))
+    agent.call("drag", name="Two", toName="One")
+    assert agent.evaluate("two.nextElementSibling.id") == "one"

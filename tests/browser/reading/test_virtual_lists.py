@@ -1,0 +1,62 @@
+"""Lists and grids that draw only what is in view."""
+
+import re
+
+import pytest
+
+# It has no markup for rows, and every text comes twice.
+LIST = """<div id=box aria-label=Log style="height:200px; overflow:auto"><div id=rows
+style="height:3000px; position:relative"></div></div><script>
+(box.onscroll = () => {
+  const first = Math.floor(box.scrollTop / 25);
+  rows.innerHTML = [...Array(10).keys()].map((n) => n + first).filter((n) => n < 120)
+    .map((n) => `<div style="position:absolute; top:${n * 25}px; height:25px">Entry ${n >> 1}.</div>`).join("");
+})()</script>"""
+# Its rows and cells are in reverse order, and it draws three of its five columns at a time.
+GRID = """<style>[role=row], [role=row] * { position: absolute; height: 20px } [role=row] * { width: 100px }</style>
+<div role=grid aria-rowcount=61 aria-colcount=5 style="width:220px; position:relative">
+<div id=head style="height:20px; overflow:hidden; position:relative"></div>
+<div id=box style="height:200px; overflow:auto"><div id=rows style="height:1200px; width:500px; position:relative"></div>
+</div></div><script>
+const from = (first, count, limit) => [...Array(count).keys()].map((n) => n + first).filter((n) => n < limit).reverse();
+const row = (index, top, role, text) => `<div role=row aria-rowindex=${index} style="top:${top}px; width:500px">${
+  from(Math.floor(box.scrollLeft / 100), 3, 5).map((column) =>
+    `<div role=${role} aria-colindex=${column + 1} style="left:${column * 100}px">${text(column)}</div>`).join("")}</div>`;
+(box.onscroll = () => {
+  head.innerHTML = row(1, 0, "columnheader", (column) => "ABCDE"[column]);
+  rows.innerHTML = from(Math.floor(box.scrollTop / 20), 11, 60)
+    .map((n) => row(n + 2, n * 20, "gridcell", (column) => "abcde"[column] + n)).join("");
+})()</script>"""
+
+
+def all_pages(agent, **arguments):
+    lines, cursor = [], {}
+    while True:
+        lines += agent.call("read", mode="rows", **arguments, **cursor).splitlines()[1:]
+        if not (cut := re.fullmatch(r'cut: cursor="(.+)"', lines[-1])):
+            return lines
+        cursor = {"cursor": cut[1]}
+        lines.pop()
+
+
+@pytest.mark.parametrize("overflow", ["auto", "hidden"])
+def test_a_list_is_searched_and_collected(agent, site, overflow):
+    agent.open(site.page(LIST.replace("overflow:auto", f"overflow:{overflow}")))
+    assert "Entry 40." in agent.call("scroll", selector="#box", until={"text": "Entry 40."})
+    place = agent.evaluate("box.scrollTop")
+    assert 80 * 25 - 200 < place <= 81 * 25
+    lines = all_pages(agent, maxChars=600, **({} if overflow == "auto" else {"selector": "#box"}))
+    assert lines[2:] == [*(f"| Entry {number // 2}. |" for number in range(120)), "", "(120 rows)"]
+    assert agent.evaluate("box.scrollTop") == place
+    error = agent.fails("scroll", selector="#box", until={"text": "Entry 99."})
+    assert error.startswith("timeout:")
+    assert "The list has ended" in error
+
+
+def test_a_grid_is_collected_with_all_its_columns_in_order(agent, site):
+    agent.open(site.page(GRID))
+    header, _, *rows, _, count = all_pages(agent, role="grid")
+    assert header == "| A | B | C | D | E |"
+    assert rows == [f"| a{n} | b{n} | c{n} | d{n} | e{n} |" for n in range(60)]
+    assert count == "(60 rows)"
+    assert agent.evaluate("[box.scrollTop, box.scrollLeft]") == [0, 0]
