@@ -16,7 +16,7 @@ import { focusForKeys } from "../input/caret.js";
 import { domKeystroke, namedKeystroke } from "../input/keyboard.js";
 import { currentSelect, isCustomSelect, LIST_CLOSES_MS } from "./custom-select.js";
 import { CUSTOM_OPTIONS, isInBranch, shownIcons } from "./option-list.js";
-import { checkOptionEnabled, matchOption, noSuchOption, optionLabel, optionParts, optionThatAdds } from "./options.js";
+import { checkOptionEnabled, keepLabel, matchOption, noSuchOption, optionLabel, optionParts, optionThatAdds } from "./options.js";
 import { expectToStay, rejectedValue, STATE_CHANGE_MS } from "./read-back.js";
 import { faceOf, otherChips, removerOf, wordsOf } from "./select-box.js";
 
@@ -139,6 +139,7 @@ export async function findOption({ by, wanted, way }, call) {
     return { chosen: true };
   }
   checkOptionEnabled(option);
+  keepLabel(option, names[0]);
   const pressed = {
     option,
     wanted,
@@ -174,17 +175,23 @@ function pressedOption(select) {
   return /** @type {NonNullable<CustomSelect["pressed"]>} */ (select.pressed);
 }
 
-/** The pressed option, which the page may have drawn anew. @param {CustomSelect} select */
+/** The pressed option, which the page may have drawn anew, or given a word such as "selected". @param {CustomSelect} select */
 function pressedRow(select) {
-  return select.list.options().find((option) => optionLabel(option) === pressedOption(select).names[0]);
+  const { option, names } = pressedOption(select);
+  const options = select.list.options();
+  const row = options.find((one) => optionLabel(one) === names[0]);
+  if (row || !options.includes(option) || !select.list.isMarked(option)) return row;
+  if (!names.some((name) => name && optionLabel(option).includes(name))) return undefined;
+  keepLabel(option, names[0]);
+  return option;
 }
 
 /** @param {CustomSelect} select */
 function wasTaken(select) {
   const { list, control } = select;
   const { names, shown, option } = pressedOption(select);
-  if (!control.isConnected || select.draws(names) || names.some((name) => select.echoes.has(name))) return true;
   const row = pressedRow(select);
+  if (!control.isConnected || select.draws(names) || names.some((name) => select.echoes.has(name))) return true;
   if (row && list.isMarked(row)) return true;
   const now = select.shown();
   const changed = now !== shown && now !== select.resting;

@@ -2,6 +2,7 @@
 
 import { Failure, quote } from "../../shared/failure.js";
 import { nameOf } from "../aria/names.js";
+import { currentAction } from "../core/action.js";
 import { clipText, collapseSpace } from "../core/text.js";
 import { flatChildren, flatClosest, flatParent } from "../dom/flat-tree.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
@@ -11,8 +12,23 @@ import { isDisabled, textRect } from "../dom/visibility.js";
 
 const MOST_OPTIONS_NAMED = 40;
 
+/** @type {WeakMap<Element, {action: number | undefined, text: string, label: string}>} */
+const keptLabels = new WeakMap();
+
+/**
+ * A pressed option stays the same one when a tooltip or its new state changes its name. A row that gets another text
+ * may have been reused for another option, so the label lasts as long as the text does.
+ * @param {Element} option @param {string} label
+ */
+export function keepLabel(option, label) {
+  const text = safeDom.text(option).trim();
+  if (text) keptLabels.set(option, { action: currentAction()?.id, text, label });
+}
+
 /** @param {Element} option */
 export function optionLabel(option) {
+  const kept = keptLabels.get(option);
+  if (kept && kept.action === currentAction()?.id && kept.text === safeDom.text(option).trim()) return kept.label;
   const label = option instanceof HTMLOptionElement ? option.label : nameOf(option) || option.textContent;
   return collapseSpace(label ?? "").trim();
 }

@@ -97,6 +97,31 @@ def test_links_with_ticks_end_as_the_given_set(agent, site):
         assert agent.evaluate("[[...document.querySelectorAll('.on')].map((a) => a.id), list.hidden]") == [labels, True]
 
 
+@pytest.mark.parametrize(
+    "rename",
+    [
+        "option.firstChild.ariaLabel = 'A tooltip'",
+        "option.ariaLabel = `${option.ariaSelected == 'true' ? 'Remove' : 'Add'} ${option.textContent}`",
+        "option.lastChild.textContent = option.ariaSelected == 'true' ? ' (selected)' : ''",
+    ],
+)
+def test_an_option_whose_name_changes_as_it_is_pressed_stays_chosen(agent, site, rename):
+    options = "".join(
+        f"<li role=option id={name} aria-selected={str(name == 'Red').lower()}><span>{name}</span><span></span>"
+        for name in ("Red", "Green", "Blue")
+    )
+    agent.open(
+        site.page(f"""<ul id=list role=listbox aria-label=Colours aria-multiselectable=true>{options}</ul><script>
+        list.onclick = ({{target}}) => {{
+          const option = target.closest("li");
+          option.ariaSelected = option.ariaSelected != "true";
+          {rename};
+        }}</script>""")
+    )
+    agent.call("select", name="Colours", labels=["Green", "Blue"])
+    assert agent.evaluate("[...list.querySelectorAll('[aria-selected=true]')].map((one) => one.id)") == ["Green", "Blue"]
+
+
 def test_a_select_that_refuses_is_no_success_and_one_for_keys_gets_keys(agent, site):
     agent.open(
         site.page("""<div id=stuck role=combobox tabindex=0 aria-controls=sizes onclick="sizes.hidden = false">Small</div>
