@@ -9,6 +9,9 @@ from tests.support.home import Home
 from tests.support.site import Site
 from tests.support.waiting import wait_until
 
+# The cases there check what an application kept.
+pytest.register_assert_rewrite("tests.apps.routines")
+
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "only(family): runs in that browser alone, as the other has no such thing")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bridge.protocol.fingerprints import ACTIONS, STATES
+from bridge.protocol.fingerprints import ACTIONS, READS, STATES
 from bridge.shared.errors import BridgeError
 from bridge.shared.reply import to_json
 from bridge.tools.registry import find_tool
@@ -42,7 +42,7 @@ def arguments_for(
         own = [{key: value for key, value in fill_all(one.args, args).items() if key in _OF_A_FIELD} for one in steps]
         given = {key: value for key, value in given.items() if key not in (*_OF_A_FIELD, *targets[-1])}
         given["fields"] = [field | target for field, target in zip(own, targets, strict=True)]
-    if step.outcome.text and "until" not in given:
+    if step.outcome.text and step.tool not in READS and "until" not in given:
         given |= {"until": {"text": fill(step.outcome.text, args)}, "deadlineMs": OUTCOME_SECONDS * 1000}
     if step.tool == "request_human":
         given.setdefault("timeoutMs", PERSON_MS)

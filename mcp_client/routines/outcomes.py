@@ -48,6 +48,8 @@ def make_outcome(
     recorded: RecordedStep, step: RoutineStep, params: Parameters, typed: Collection[str], item_texts: Collection[str]
 ) -> Outcome:
     outcome = Outcome(download=recorded.get("download", False))
+    if step.tool == "read" and "texts" in recorded:
+        return Outcome(text=_longest_steady_part(recorded["texts"][0], params, item_texts))
     if step.tool not in ACTIONS or step.tool in ("request_human", "close"):
         return Outcome()
     if recorded.get("status", 0) >= 400:
@@ -76,11 +78,15 @@ def _new_text(recorded: RecordedStep, step: RoutineStep, params: Parameters, ite
     is_for_one_item = bool(item_texts or (step.target and templates.parameters_of(step.target.data())))
     alerts = recorded.get("alerts", [])
     for text in [*alerts, *recorded.get("texts", [])]:
-        part = max(_steady_parts(text, params, item_texts), key=len)
+        part = _longest_steady_part(text, params, item_texts)
         is_general = text in alerts or not params.values or templates.parameters_in(part)
         if len(part) >= SHORTEST_TEXT and (is_general or (recorded.get("requests") and not is_for_one_item)):
             return part if len(part) <= LONGEST_TEXT else ""
     return ""
+
+
+def _longest_steady_part(text: str, params: Parameters, item_texts: Collection[str]) -> str:
+    return max(_steady_parts(text, params, item_texts), key=len)
 
 
 def _steady_parts(text: str, params: Parameters, item_texts: Collection[str]) -> list[str]:

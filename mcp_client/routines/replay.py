@@ -17,7 +17,7 @@ from mcp_client.routines.finding import Finder
 from mcp_client.routines.format import Routine, RoutineStep, RoutineTarget
 from mcp_client.routines.page import Page, StepFailed, attempts
 from mcp_client.routines.progress import Progress, Session
-from mcp_client.routines.templates import with_file_names
+from mcp_client.routines.templates import fill, with_file_names
 
 # How often a target is looked for again after the page has drawn it anew.
 STALE_TRIES = 3
@@ -133,21 +133,33 @@ class Run:
     async def _read(self, step: RoutineStep) -> None:
         state, page = self.progress, self.page(step.tab)
         before = self.routine.steps[state.index - 1]
-        if (
+        may_be_early = (
             step.tool in ("read", "snapshot", "dom")
             and before.tool not in (*READS, "wait")
             and "until" not in before.args
-        ):
+        )
+        # What only reads the text that the step before has waited for need not wait again.
+        if may_be_early and step.outcome.text and step.outcome.text == before.outcome.text:
+            output = await self._output_of(step)
+            if fill(step.outcome.text, state.args) in output:
+                return state.outputs.append(output)
+        if may_be_early:
             await page.settle(READ_SETTLING_MS)
-        arguments = calls.arguments_for([step], state.args, [await self._locate(step, state.index)])
         if calls.waits_for_state(step):
+            arguments = calls.arguments_for([step], state.args, [await self._locate(step, state.index)])
             async for _ in attempts(step.args.get("timeoutMs", OUTCOME_SECONDS * 1000) / 1000):
                 if await page.json(step.tool, **arguments):
-                    return
+                    return None
             raise StepFailed(f"what it waits for is not {step.args['read']}")
-        reply = self._note_url(await page.call(step.tool, **arguments, withUrl=True)).or_raise()
+        output = await self._output_of(step)
         if step.tool != "wait":
-            state.outputs.append(reply.text.partition("\n")[2] if step.tool in ("read", "snapshot") else reply.text)
+            state.outputs.append(output)
+
+    async def _output_of(self, step: RoutineStep) -> str:
+        state = self.progress
+        arguments = calls.arguments_for([step], state.args, [await self._locate(step, state.index)])
+        reply = self._note_url(await self.page(step.tab).call(step.tool, **arguments, withUrl=True)).or_raise()
+        return reply.text.partition("\n")[2] if step.tool in ("read", "snapshot") else reply.text
 
     async def _act(self, step: RoutineStep) -> None:
         state, page = self.progress, self.page(step.tab)

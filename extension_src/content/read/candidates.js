@@ -1,7 +1,7 @@
 // The elements among which a routine looks for a step's target.
 
 import { CONTROL_ROLES } from "../aria/roles.js";
-import { withReadCache } from "../core/read-cache.js";
+import { cachedPerRead, withReadCache } from "../core/read-cache.js";
 import { flatClosest, flatContains, flatPath } from "../dom/flat-tree.js";
 import { labelsOf } from "../dom/labels.js";
 import { isOurs } from "../dom/own-nodes.js";
@@ -54,21 +54,30 @@ function isWanted({ role, tag, className, words = [] }, element) {
   return words.every((word) => name.includes(word.toLowerCase()));
 }
 
-/** @param {CandidateQuery} query @returns {Candidates} */
-function answer(query) {
-  const modal = openModal();
+// The queries for the fields of one form look at the same elements, and often find the same.
+const elementsIn = cachedPerRead(elementsUnder);
+const candidateOf = cachedPerRead((/** @type {Element} */ element) => ({
+  ...fingerprintOf(element),
+  ref: refOf(element),
+}));
+
+/** @param {CandidateQuery} query @param {ReturnType<typeof openModal>} modal @returns {Candidates} */
+function answer(query, modal) {
   const isInReach = (/** @type {Element} */ element) =>
     !flatClosest(element, isOurs) && (!modal?.blocking || flatContains(modal.element, element));
-  let found = query.target ? findAll(query.target) : elementsUnder(document).filter((one) => isWanted(query, one));
+  let found = query.target ? findAll(query.target) : elementsIn(document).filter((one) => isWanted(query, one));
   for (const text of query.texts ?? []) if (found.length > FEW) found = nearText(found, text);
   found = found.filter((element) => isOffered(element) && isInReach(element));
   return {
-    candidates: found.slice(0, MOST_CANDIDATES).map((element) => ({ ...fingerprintOf(element), ref: refOf(element) })),
+    candidates: found.slice(0, MOST_CANDIDATES).map(candidateOf),
     more: found.length > MOST_CANDIDATES,
   };
 }
 
 /** @param {CandidatesArgs} args @returns {Candidates[]} */
 export function candidates({ queries }) {
-  return withReadCache(() => queries.map(answer));
+  return withReadCache(() => {
+    const modal = openModal();
+    return queries.map((query) => answer(query, modal));
+  });
 }

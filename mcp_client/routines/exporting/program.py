@@ -163,7 +163,7 @@ class Program:
         if outcome.url:
             url = language.regex(_url_source(outcome.url))
             after.append(language.awaited(call(call("", "expect", Code(page)), "toHaveURL", url)))
-        if until := step.args.get("until") or (outcome.text and {"text": outcome.text}):
+        if until := step.args.get("until") or (outcome.text and step.tool not in READS and {"text": outcome.text}):
             after += action.wait(until)
         return before, after
 

@@ -119,7 +119,10 @@ def test_an_option_whose_name_changes_as_it_is_pressed_stays_chosen(agent, site,
         }}</script>""")
     )
     agent.call("select", name="Colours", labels=["Green", "Blue"])
-    assert agent.evaluate("[...list.querySelectorAll('[aria-selected=true]')].map((one) => one.id)") == ["Green", "Blue"]
+    assert agent.evaluate("[...list.querySelectorAll('[aria-selected=true]')].map((one) => one.id)") == [
+        "Green",
+        "Blue",
+    ]
 
 
 def test_a_select_that_refuses_is_no_success_and_one_for_keys_gets_keys(agent, site):

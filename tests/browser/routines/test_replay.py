@@ -28,6 +28,22 @@ def test_a_task_runs_again_in_the_row_of_its_argument(agent, routine, orders):
     assert "`args` lacks" in agent.fails("routine", action="run", name=routine.name, args={"order": "A-1"})
 
 
+@pytest.mark.parametrize("later", ["", " as number 7"])
+def test_a_read_waits_for_the_page_unless_it_reads_the_awaited_text(agent, routine, site, later):
+    agent.open(
+        site.page(f"""<label>Item <input id=item></label><p role=status id=said></p><button onclick="
+        said.textContent = `Saved ${{item.value}}`;
+        setTimeout(() => said.textContent += '{later}', 300)">Save</button>""")
+    )
+    agent.call("fill", name="Item", text="Tea")
+    agent.call("click", name="Save")
+    wait_until(lambda: agent.call("read", selector="#said").endswith(f"Saved Tea{later}"))
+    routine.save(item="Tea")
+    assert routine.run(item="Milk").splitlines()[-1] == f"Saved Milk{later}"
+    waits = [step for step in agent.json("steps")["steps"] if step["args"].get("settled")]
+    assert len(waits) == bool(later)
+
+
 def test_a_failed_request_stops_the_run_and_the_step_is_never_repeated(agent, routine, orders):
     agent.open(orders.url)
     agent.call("run", code="await (await cua.getTab()).playwright.getByRole('button').first().click()")
