@@ -5,7 +5,6 @@ import re
 import lxml.html
 from bs4 import BeautifulSoup, Tag
 from markdownify import MarkdownConverter
-from readability import Document
 
 from bridge.results.paging import escape_lookalikes
 
@@ -25,6 +24,9 @@ def _main_content(html: str) -> str:
     page = lxml.html.document_fromstring(html)
     if _prose_length(page, "//p//text()") < _SHORTEST_ARTICLE:
         return html
+    # Most pages do not get here, and it takes megabytes.
+    from readability import Document
+
     summary: str = Document(html).summary()
     article = lxml.html.document_fromstring(summary)
     blocks = "count(//table | //pre)"

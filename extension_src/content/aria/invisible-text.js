@@ -32,6 +32,14 @@ function looksAlike(one, other) {
   return [0, 1, 2].every((at) => Math.abs(Number(first?.[at]) - Number(second?.[at])) < LEAST_COLOUR_DIFFERENCE);
 }
 
+/** A page has few pairs of colours, and many texts. */
+const vanishesOn = cachedPerRead((/** @type {string} */ background) =>
+  cachedPerRead(
+    (/** @type {string} */ colour) =>
+      alphaOf(colour) < LEAST_ALPHA || (looksAlike(colour, background) && alphaOf(background) > 1 - LEAST_ALPHA),
+  ),
+);
+
 /** Whether it is moving or made to fade in, as messages and sections that appear on scrolling are.
  * @param {Element} element */
 function isAppearing(element) {
@@ -99,8 +107,8 @@ function elementsAt(element) {
 function lacksColour(element) {
   const { style, background, painter } = surroundingsOf(element);
   const colour = style.webkitTextFillColor;
+  if (!vanishesOn(background)(colour)) return false;
   const isTransparent = alphaOf(colour) < LEAST_ALPHA;
-  if (!isTransparent && !(looksAlike(colour, background) && alphaOf(background) > 1 - LEAST_ALPHA)) return false;
   if (style.textShadow !== "none" || Number.parseFloat(style.webkitTextStrokeWidth) > 0) return false;
   const path = flatPath(element);
   if (path.some((outer) => surroundingsOf(outer).style.backgroundClip.includes("text"))) return false;
@@ -114,14 +122,17 @@ function lacksColour(element) {
     .every((paint) => !paint || looksAlike(colour, paint));
 }
 
-const pageSize = cachedPerRead((/** @type {Element} */ root) => ({
+const pageBox = cachedPerRead((/** @type {Element} */ root) => ({
+  left: -scrollX,
+  top: -scrollY,
   width: root.scrollWidth,
   height: root.scrollHeight,
 }));
 
 /** @param {Element} element @param {DOMRect} box */
 function isFarOff(element, box) {
-  if (box.right + scrollX < -FAR_OFF_PX || box.bottom + scrollY < -FAR_OFF_PX) {
+  const page = pageBox(document.documentElement);
+  if (box.right < page.left - FAR_OFF_PX || box.bottom < page.top - FAR_OFF_PX) {
     // A table's header is scrolled along with its rows, in a box that a person cannot scroll.
     const isScrolled = (/** @type {Element} */ outer) =>
       outer !== document.scrollingElement && (outer.scrollLeft !== 0 || outer.scrollTop !== 0);
@@ -132,7 +143,7 @@ function isFarOff(element, box) {
 
 /** @param {DOMRect} box */
 function isFarRightOrBelow({ left, top }) {
-  const { width, height } = pageSize(document.documentElement);
+  const { width, height } = pageBox(document.documentElement);
   return left > width + FAR_OFF_PX || top > height + FAR_OFF_PX;
 }
 

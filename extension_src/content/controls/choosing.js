@@ -16,7 +16,15 @@ import { focusForKeys } from "../input/caret.js";
 import { domKeystroke, namedKeystroke } from "../input/keyboard.js";
 import { currentSelect, isCustomSelect, LIST_CLOSES_MS } from "./custom-select.js";
 import { CUSTOM_OPTIONS, isInBranch, shownIcons } from "./option-list.js";
-import { checkOptionEnabled, keepLabel, matchOption, noSuchOption, optionLabel, optionParts, optionThatAdds } from "./options.js";
+import {
+  checkOptionEnabled,
+  keepLabel,
+  matchOption,
+  noSuchOption,
+  optionLabel,
+  optionParts,
+  optionThatAdds,
+} from "./options.js";
 import { expectToStay, rejectedValue, STATE_CHANGE_MS } from "./read-back.js";
 import { faceOf, otherChips, removerOf, wordsOf } from "./select-box.js";
 

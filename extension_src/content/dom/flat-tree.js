@@ -10,9 +10,11 @@ const SHADOW_HOST_TAGS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
 
+const shadowRootOf = cachedPerRead((/** @type {Element} */ element) => platform.shadowRootOf(element) ?? null);
+
 /** @param {Element} element @returns {ShadowRoot | null} */
 export function hostedRoot(element, tag = safeDom.tag(element)) {
-  return SHADOW_HOST_TAGS.has(tag) || tag.includes("-") ? (platform.shadowRootOf(element) ?? null) : null;
+  return SHADOW_HOST_TAGS.has(tag) || tag.includes("-") ? shadowRootOf(element) : null;
 }
 
 /** @param {Node} node @returns {Node[]} elements and text, in rendered order */
@@ -24,15 +26,12 @@ export function flatChildren(node, tag = isElementNode(node) ? safeDom.tag(node)
   return childNodesOf(hostedRoot(/** @type {Element} */ (node), tag) ?? node);
 }
 
-// The same ancestors are asked about again and again.
-const rootOfParent = cachedPerRead((/** @type {Element} */ parent) => hostedRoot(parent));
-
 /** @param {Node} node @returns {Element | null} */
 export function flatParent(node) {
   const parent = safeDom.parent(node);
   if (!parent) return null;
   if (!isElementNode(parent)) return parent instanceof ShadowRoot ? parent.host : null;
-  const root = rootOfParent(parent);
+  const root = hostedRoot(parent);
   if (!root) return parent;
   // `assignedSlot` is null where the root is closed.
   return [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
@@ -48,7 +47,10 @@ export function flatClosest(element, test) {
 
 /** @param {Node} ancestor @param {Node} node */
 export function flatContains(ancestor, node) {
-  return ancestor === node || flatClosest(flatParent(node), (element) => element === ancestor) !== null;
+  if (ancestor === node) return true;
+  // Every watched field is asked at every edit, and going up looks for a shadow root at each step.
+  if (ancestor instanceof HTMLInputElement) return false;
+  return flatClosest(flatParent(node), (element) => element === ancestor) !== null;
 }
 
 /**

@@ -4,18 +4,20 @@ import { ignore } from "../../shared/failure.js";
 import { LISTENER_QUERY_EVENT, LISTENS_EVENT } from "../../shared/hook-events.js";
 import { listensForPress, MOST_QUERIED_ELEMENTS } from "../../shared/press-listeners.js";
 import { within } from "../../shared/time.js";
-import { cdp, cdpEvents } from "./cdp.js";
+import { cdp, cdpEvents, sessionEvents } from "./cdp.js";
 import { whyNoDebugger } from "./debugger.js";
 
 /** @import { Tab } from "../interface.js" */
 
-const BODY_OF_SMALL_PAGE = `document.getElementsByTagName("*")[${MOST_QUERIED_ELEMENTS}] ? false : document.body`;
+const SMALL_DOCUMENT = `document.getElementsByTagName("*")[${MOST_QUERIED_ELEMENTS}] ? false : document`;
 const OBJECT_GROUP = "listeners";
 // Each costs a command, so a page with more gives the rest at later snapshots.
 const MOST_NEW_ELEMENTS = 200;
 const STUCK_PAGE_MS = 500;
 
-/** @type {WeakMap<Tab, {tooLarge: boolean, told: Set<number>}>} About the tab's current document. */
+/** @typedef {{tooLarge: boolean, told: Set<number>, objectId?: string}} KnownDocument */
+
+/** @type {WeakMap<Tab, KnownDocument>} Each tab's current one. */
 const documents = new WeakMap();
 
 /** Runs in the page. @param {string} query @param {string} answer @param {Element[]} elements */
@@ -36,37 +38,38 @@ async function listeningNodes(tab, objectId) {
   return [...types].filter(([, listened]) => listensForPress(listened)).map(([node]) => node);
 }
 
-/** @param {Tab} tab @param {{tooLarge: boolean, told: Set<number>}} known */
+/** @param {Tab} tab @param {string} expression */
+async function evaluate(tab, expression) {
+  // In no object group, as the function of each listener on the result would then be described too.
+  return (await cdp(tab, "Runtime.evaluate", { expression, silent: true })).result;
+}
+
+/** @param {Tab} tab @param {KnownDocument} known */
 async function prepareAnswer(tab, known) {
-  // The body is in no object group, as each listener's function would then be described too.
-  const { result } = await cdp(tab, "Runtime.evaluate", { expression: BODY_OF_SMALL_PAGE, silent: true });
-  known.tooLarge = result.value === false;
-  const { objectId } = result;
+  const sizing = evaluate(tab, SMALL_DOCUMENT).then((result) => {
+    known.tooLarge = result.value === false;
+    if (!known.objectId) known.objectId = result.objectId;
+    else if (result.objectId) cdp(tab, "Runtime.releaseObject", { objectId: result.objectId }).catch(ignore);
+  });
+  // A document that was small the last time is asked both things at once, which saves a round trip.
+  if (!known.objectId) await sizing;
+  const { objectId } = known;
   if (!objectId) return;
-  try {
-    const nodes = (await listeningNodes(tab, objectId))
-      .filter((node) => !known.told.has(node))
-      .slice(0, MOST_NEW_ELEMENTS);
-    if (!nodes.length) return;
-    const resolve = async (/** @type {number} */ backendNodeId) => {
-      known.told.add(backendNodeId);
-      return (await cdp(tab, "DOM.resolveNode", { backendNodeId, objectGroup: OBJECT_GROUP })).object.objectId;
-    };
-    const elements = (await Promise.all(nodes.map((node) => resolve(node).catch(ignore)))).filter(Boolean);
-    await cdp(tab, "Runtime.callFunctionOn", {
-      objectId,
-      functionDeclaration: `${answerNextQuery}`,
-      arguments: [
-        { value: LISTENER_QUERY_EVENT },
-        { value: LISTENS_EVENT },
-        ...elements.map((id) => ({ objectId: id })),
-      ],
-      silent: true,
-    });
-    cdp(tab, "Runtime.releaseObjectGroup", { objectGroup: OBJECT_GROUP }).catch(ignore);
-  } finally {
-    cdp(tab, "Runtime.releaseObject", { objectId }).catch(ignore);
-  }
+  const [listening] = await Promise.all([listeningNodes(tab, objectId), sizing]);
+  const nodes = listening.filter((node) => !known.told.has(node)).slice(0, MOST_NEW_ELEMENTS);
+  if (!nodes.length || known.tooLarge) return;
+  const resolve = async (/** @type {number} */ backendNodeId) => {
+    known.told.add(backendNodeId);
+    return (await cdp(tab, "DOM.resolveNode", { backendNodeId, objectGroup: OBJECT_GROUP })).object.objectId;
+  };
+  const elements = (await Promise.all(nodes.map((node) => resolve(node).catch(ignore)))).filter(Boolean);
+  await cdp(tab, "Runtime.callFunctionOn", {
+    objectId,
+    functionDeclaration: `${answerNextQuery}`,
+    arguments: [{ value: LISTENER_QUERY_EVENT }, { value: LISTENS_EVENT }, ...elements.map((id) => ({ objectId: id }))],
+    silent: true,
+  });
+  cdp(tab, "Runtime.releaseObjectGroup", { objectGroup: OBJECT_GROUP }).catch(ignore);
 }
 
 /** @param {Tab} tab */
@@ -79,4 +82,5 @@ export async function lookUpListeners(tab) {
 
 export function forgetListenersOfOldDocuments() {
   cdpEvents.on("Runtime.executionContextsCleared", (_params, tab, sessionId) => sessionId || documents.delete(tab));
+  sessionEvents.on("detached", (tab) => documents.delete(tab));
 }
