@@ -115,8 +115,11 @@ class Run:
             raise StepFailed("the tab that it works in is not open")
         if step.optional and not await self._is_needed(step):
             state.index += 1
-        elif step.tool in READS or step.tool == "wait":
-            await self._read(step)
+        elif step.tool == "wait" or calls.waits_for_state(step):
+            await (self._output_of(step) if step.tool == "wait" else self._await_state(step))
+            state.index += 1
+        elif step.tool in READS:
+            state.outputs.append(await self._read(step))
             state.index += 1
         else:
             await self._act(step)
@@ -130,30 +133,25 @@ class Run:
                 return len(found[0]) == 1
         return not step.target
 
-    async def _read(self, step: RoutineStep) -> None:
-        state, page = self.progress, self.page(step.tab)
-        before = self.routine.steps[state.index - 1]
-        may_be_early = (
-            step.tool in ("read", "snapshot", "dom")
-            and before.tool not in (*READS, "wait")
-            and "until" not in before.args
-        )
+    async def _await_state(self, step: RoutineStep) -> None:
+        state = self.progress
+        arguments = calls.arguments_for([step], state.args, [await self._locate(step, state.index)])
+        async for _ in attempts(step.args.get("timeoutMs", OUTCOME_SECONDS * 1000) / 1000):
+            if await self.page(step.tab).json(step.tool, **arguments):
+                return
+        raise StepFailed(f"what it waits for is not {step.args['read']}")
+
+    async def _read(self, step: RoutineStep) -> str:
+        before = self.routine.steps[self.progress.index - 1]
+        if step.tool not in ("read", "snapshot", "dom") or before.tool in (*READS, "wait") or "until" in before.args:
+            return await self._output_of(step)
         # What only reads the text that the step before has waited for need not wait again.
-        if may_be_early and step.outcome.text and step.outcome.text == before.outcome.text:
+        if step.outcome.text and step.outcome.text == before.outcome.text:
             output = await self._output_of(step)
-            if fill(step.outcome.text, state.args) in output:
-                return state.outputs.append(output)
-        if may_be_early:
-            await page.settle(READ_SETTLING_MS)
-        if calls.waits_for_state(step):
-            arguments = calls.arguments_for([step], state.args, [await self._locate(step, state.index)])
-            async for _ in attempts(step.args.get("timeoutMs", OUTCOME_SECONDS * 1000) / 1000):
-                if await page.json(step.tool, **arguments):
-                    return None
-            raise StepFailed(f"what it waits for is not {step.args['read']}")
-        output = await self._output_of(step)
-        if step.tool != "wait":
-            state.outputs.append(output)
+            if fill(step.outcome.text, self.progress.args) in output:
+                return output
+        await self.page(step.tab).settle(READ_SETTLING_MS)
+        return await self._output_of(step)
 
     async def _output_of(self, step: RoutineStep) -> str:
         state = self.progress
