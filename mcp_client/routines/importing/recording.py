@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -60,7 +61,10 @@ class RecorderStep(BaseModel):
     def role_and_name(self) -> tuple[str, str]:
         last = next(iter(self.chains("aria")), [""])[-1]
         given = {key: value for key, _, value in _ARIA_ATTRIBUTE.findall(last)}
-        return given.get("role", ""), " ".join(given.get("name", _ARIA_ATTRIBUTE.sub("", last)).split())
+        name = given.get("name", _ARIA_ATTRIBUTE.sub("", last))
+        # Chrome has the characters of an icon font in a name, and a snapshot does not.
+        words = "".join(character for character in name if unicodedata.category(character) != "Co").split()
+        return given.get("role", ""), " ".join(words)
 
     def shares_element(self, other: "RecorderStep") -> bool:
         is_same_document = (self.target, self.frame) == (other.target, other.frame)

@@ -47,6 +47,28 @@ def forms_in(family):
     return ["js", "py", *["playwright"] * (family == "chrome")]
 
 
+def test_selectors_as_the_recorder_writes_them_for_icons_and_generated_ids(agent, routine, site, tmp_path):
+    url = site.page(r"""<meta charset=utf-8><style>i::before { content: "\f0c7" }</style>
+    <body onclick="clicked.push(event.target.closest('[id]').id)"><script>clicked = []</script>
+    <button id=save><i></i> Save</button><button id=bare><i></i></button><a id=next href="#">Next&nbsp;page <i></i></a>
+    <button id=find aria-label=Find><svg width=9 height=9 role=img></svg></button><input id=":r4:">
+    <label>Town <span>*</span><input id=town></label><input id=go type=submit value=Go>""")
+    selectors = {
+        "save": [["aria/\uf0c7 Save"], ["#old"]],
+        "bare": [["aria/\uf0c7"], ["#bare"]],
+        "next": [['aria/Next\xa0page \uf0c7[role="link"]'], ["#old"]],
+        "find": [["aria/Find", 'aria/[role="image"]'], ["#find > svg"], ['xpath///*[@id="find"]/svg']],
+        ":r4:": [['aria/[role="textbox"]'], [r"#\:r4\:"]],
+        "town": [["aria/Town *"], ["#old"]],
+        "go": [["aria/Go"], ["#old"]],
+    }
+    steps = [click({"selectors": chains}) for chains in selectors.values()]
+    (tmp_path / "in.json").write_text(json.dumps(recording(navigate(url), *steps)))
+    agent.home.run("routine", "import", tmp_path / "in.json", "--name", routine.name, check=True)
+    assert "mended" not in routine.run()
+    assert agent.evaluate("clicked") == list(selectors)
+
+
 def test_a_recording_is_imported_and_runs_and_so_do_its_exports(agent, routine, site, tmp_path, run_export, cleanup):
     for path in ("/other", "/card", "/terms"):
         site.page(TELLS, path)
