@@ -53,7 +53,7 @@ replace(
 const unansweredSockets = new WeakMap();
 
 /** @param {WebSocket} socket */
-function socketSent(socket) {
+export function socketSent(socket) {
   let id = unansweredSockets.get(socket);
   if (id === undefined) {
     const ownId = ++lastRequestId;
@@ -68,14 +68,3 @@ function socketSent(socket) {
   }
   tell("request", { id, pending: true, socket: true });
 }
-
-replace(
-  WebSocket.prototype,
-  "send",
-  (native) =>
-    /** @this {WebSocket} @param {unknown[]} args */
-    function (...args) {
-      applyFunction(native, this, args);
-      if (this.readyState === this.OPEN) socketSent(this);
-    },
-);

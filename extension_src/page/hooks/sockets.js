@@ -3,6 +3,7 @@
 import { STREAM_MESSAGE_CHARS } from "../../shared/network.js";
 import { tell } from "../channel.js";
 import { applyFunction, replace } from "../patching.js";
+import { socketSent } from "./requests.js";
 
 const toJsonText = JSON.stringify;
 const { construct } = Reflect;
@@ -31,7 +32,9 @@ replace(
     /** @this {WebSocket} @param {unknown[]} args */
     function (...args) {
       applyFunction(native, this, args);
-      if (this.readyState === this.OPEN) reportMessage(this, true, args[0]);
+      if (this.readyState !== this.OPEN) return;
+      socketSent(this);
+      reportMessage(this, true, args[0]);
     },
 );
 
