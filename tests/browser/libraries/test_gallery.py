@@ -98,3 +98,45 @@ def test_gallery(agent, site, bundle, page):
     assert not faults, "\n".join(faults)
     state = agent.evaluate("readState()")
     assert {name: state[name] for name, _, _ in widgets} == {name: expected for name, _, expected in widgets}
+
+
+def later_values(name, first, expected):
+    """Other values for a widget, one after the other, with what it must hold after each."""
+    spelt = str.lower if name == "Tag" or str(expected) == str(expected).lower() else str
+    if isinstance(first, bool):
+        return [(False, False), (False, False), (True, True)]
+    if isinstance(first, list):
+        sets = (["Oslo"], ["Oslo", "Oslo Airport"], ["Oslo Airport"], ["Bergen", "Lima", "Rome"], ["Lima"])
+        return [(labels, [*map(spelt, labels)]) for labels in sets]
+    if name in ("City", "Origin", "Port", "Tag", "Room", "Suite", "Payment"):
+        labels = ["Oslo Airport", "Oslo", "Oslo", "Bergen"]
+        labels = (
+            ["Room 299", "Room 12", "Room 1"] if "Room" in first else ["Card", "Cash"] if first == "Cash" else labels
+        )
+        return [(label, [spelt(label)] if isinstance(expected, list) else spelt(label)) for label in labels]
+    texts = {
+        "Note": ["Oslo", "Oslo A", "Zoë's"],
+        "Guests": ["0", "-3", "120"],
+        "Volume": ["100", "0", "5"],
+        "Highest": ["100", "25"],
+        "Arrival": ["2024-02-29", "1999-12-01", "2031-01-31"],
+        "Phone": ["0012223333", "5550000005"],
+        "Price": ["7", "1000000", "0.25"],
+        "Letter": ["One line", "- a\n- b"],
+        "Code": ['["(', "if (a) {\n  b\n}"],
+    }.get(name, [])
+    return [(text, text if isinstance(expected, str) else float(text)) for text in texts]
+
+
+@pytest.mark.long
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("page", [page for page in GALLERY if page != "ag-grid.js"])
+def test_a_widget_that_holds_a_value_takes_others(agent, site, bundle, page):
+    agent.open(site.page(bundle(SOURCES / page)))
+    faults = [
+        f"{name} = {value!r}: {fault}"
+        for name, first, expected in GALLERY[page]
+        for value, held in [(first, expected), *later_values(name, first, expected)]
+        if (fault := fault_in_setting(agent, name, value, held))
+    ]
+    assert not faults, "\n".join(faults)
