@@ -47,6 +47,23 @@ def forms_in(family):
     return ["js", "py", *["playwright"] * (family == "chrome")]
 
 
+def test_a_page_shows_an_upload_by_its_name(agent, routine, site, tmp_path, run_export):
+    for name in ("one.txt", "two.txt"):
+        (tmp_path / name).write_text(name)
+    agent.open(
+        site.page("""<label>File <input type=file onchange="keep.textContent = `Keep ${files[0].name}`"></label>
+        <button id=keep onclick="fetch('/kept', {method: 'POST', body: textContent})">None</button>""")
+    )
+    site.route("/kept", "")
+    agent.call("upload", name="File", files=[str(tmp_path / "one.txt")], until={"text": "Keep one.txt"})
+    agent.call("click", name="Keep one.txt")
+    assert 'step 3 name "Keep {file.name}"' in routine.save(file=str(tmp_path / "one.txt"))
+    routine.run(file=str(tmp_path / "two.txt"))
+    for form in ("js", "py"):
+        run_export(form, f"file={tmp_path / 'two.txt'}")
+    assert [request.body for request in site.seen("/kept")] == [b"Keep one.txt", *[b"Keep two.txt"] * 3]
+
+
 def test_selectors_as_the_recorder_writes_them_for_icons_and_generated_ids(agent, routine, site, tmp_path):
     url = site.page(r"""<meta charset=utf-8><style>i::before { content: "\f0c7" }</style>
     <body onclick="clicked.push(event.target.closest('[id]').id)"><script>clicked = []</script>

@@ -170,21 +170,6 @@ def test_an_error_page_stops_the_run(agent, routine, site):
     assert routine.resume().endswith("# June")
 
 
-def test_a_page_shows_an_upload_by_its_name(agent, routine, site, tmp_path):
-    for name in ("one.txt", "two.txt"):
-        (tmp_path / name).write_text(name)
-    agent.open(
-        site.page("""<label>File <input type=file onchange="keep.textContent = `Keep ${files[0].name}`"></label>
-        <button id=keep onclick="fetch('/kept', {method: 'POST', body: textContent})">None</button>""")
-    )
-    site.route("/kept", "")
-    agent.call("upload", name="File", files=[str(tmp_path / "one.txt")], until={"text": "Keep one.txt"})
-    agent.call("click", name="Keep one.txt")
-    assert 'step 3 name "Keep {file.name}"' in routine.save(file=str(tmp_path / "one.txt"))
-    routine.run(file=str(tmp_path / "two.txt"))
-    assert [request.body for request in site.seen("/kept")] == [b"Keep one.txt", b"Keep two.txt"]
-
-
 @pytest.mark.long
 def test_a_form_whose_answer_never_comes_is_not_submitted_again(agent, routine, site):
     site.route("/order", "Ordered")
