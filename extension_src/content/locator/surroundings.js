@@ -23,6 +23,7 @@ const COMPARED_ROWS = 3;
 // Every action pays for the search, so among more elements of one tag than this only those nearby are compared.
 const MOST_COMPARED = 400;
 const LABELLING_ATTRIBUTES = ["role", "type", "aria-label", "title", "placeholder", "alt"];
+const DRAWN_FIELDS = "[role=spinbutton], [role=textbox], [role=searchbox], [role=slider]";
 const UNREAD = "button, select, [role=button]:not([tabindex]), [role=listbox], [role=menu]";
 
 /** The first texts that it shows, without the labels of its buttons. @type {(container: Element) => {text: string, node: Node}[]} */
@@ -67,6 +68,11 @@ function textsAround(container, element) {
     .map(({ text }) => text);
 }
 
+/** @param {Element | null} holder Of a text. */
+function isInField(holder) {
+  return Boolean(holder && (safeDom.matches(holder, ":read-write") || safeDom.closest(holder, DRAWN_FIELDS)));
+}
+
 /** Without what fields hold, and the rows of other lists: those are data. @param {Element} container @param {Element} element */
 function textsBeside(container, element) {
   const path = flatPath(element);
@@ -76,7 +82,7 @@ function textsBeside(container, element) {
   };
   return textsIn(container)
     .filter(({ node }) => isTextNode(node) && !Node.prototype.contains.call(element, node))
-    .filter(({ node }) => !isInOtherList(node.parentElement))
+    .filter(({ node }) => !isInOtherList(node.parentElement) && !isInField(node.parentElement))
     .map(({ text }) => text);
 }
 

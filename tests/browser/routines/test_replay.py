@@ -44,6 +44,18 @@ def test_a_read_waits_for_the_page_unless_it_reads_the_awaited_text(agent, routi
     assert len(waits) == bool(later)
 
 
+def test_what_was_entered_in_a_field_does_not_name_the_controls_beside_it(agent, routine, site):
+    segment = """<span role=spinbutton contenteditable aria-label={0} id={0}
+    onblur="textContent = textContent.padStart(2, '0')">00</span>"""
+    page = f"<p>{segment.format('Hour')} : {segment.format('Minute')}"
+    agent.open(site.page(page + "<button onclick=\"sent = Hour.textContent + Minute.textContent\">Send</button>"))
+    agent.call("fill_form", fields=[{"name": "Hour", "value": "11"}, {"name": "Minute", "value": "45"}])
+    agent.call("click", name="Send")
+    assert "row" not in routine.save(hour="11", minute="45")
+    routine.run(hour="9", minute="5")
+    assert agent.evaluate("sent") == "0905"
+
+
 def test_a_failed_request_stops_the_run_and_the_step_is_never_repeated(agent, routine, orders):
     agent.open(orders.url)
     agent.call("run", code="await (await cua.getTab()).playwright.getByRole('button').first().click()")
