@@ -13,6 +13,7 @@ import { startWebRequestCapture } from "../capture/web-requests.js";
 import { callFrame } from "../frames/frames.js";
 import { withoutCutSecret } from "../policy/named-secrets.js";
 import { checkPage, isOpenToAgents } from "../policy/rules.js";
+import { lastPostTime } from "../tabs/posted-pages.js";
 import { observe } from "../tabs/tabs.js";
 
 /** @import { ConsoleEntry } from "../../shared/console.js" */
@@ -177,10 +178,12 @@ export async function requestsInFull({ ids }, call) {
 }
 
 /**
- * Those that may change something, without their queries.
+ * Those of scripts that may change something, without their queries. Beside the page's own POST there are none: what
+ * a script sends then, as to save a draft, says nothing of whether the form was accepted.
  * @param {Tab} tab @param {string} session @param {number} since @returns {SentRequest[]}
  */
 export function requestsSince(tab, session, since) {
+  if (lastPostTime(tab.id) >= since) return [];
   const { entries } = captureOf(tab).network;
   return entries
     .filter(({ wallTime = 0, type }) => wallTime >= since && type === "fetch")

@@ -9,6 +9,8 @@ const MOST_PAGES = 20;
 const posted = {};
 /** @type {Map<number, {requestId: string, before: string[]}>} Each tab's latest request, which may bring no page. */
 const latest = new Map();
+/** @type {Map<number, number>} */
+const postTimes = new Map();
 
 /** @param {string} url */
 const withoutHash = (url) => url.split("#")[0];
@@ -16,6 +18,11 @@ const withoutHash = (url) => url.split("#")[0];
 /** @param {number} tabId */
 export function postedUrls(tabId) {
   return posted[tabId] ?? [];
+}
+
+/** When the tab last sent a form as a navigation of its top frame, or 0. @param {number} tabId */
+export function lastPostTime(tabId) {
+  return postTimes.get(tabId) ?? 0;
 }
 
 /** @param {{id: number, url: string}} tab */
@@ -36,6 +43,7 @@ function onRequest({ tabId, requestId, url, method }) {
   const request = latest.get(tabId);
   const before = request?.requestId === requestId ? request.before : postedUrls(tabId);
   latest.set(tabId, { requestId, before });
+  if (method === "POST") postTimes.set(tabId, Date.now());
   const others = before.filter((other) => other !== withoutHash(url));
   setPostedUrls(tabId, method === "POST" ? [...others, withoutHash(url)] : others);
 }
@@ -60,6 +68,7 @@ export function watchPostedPages() {
   api.tabs.onRemoved.addListener(async (tabId) => {
     await loaded;
     latest.delete(tabId);
+    postTimes.delete(tabId);
     setPostedUrls(tabId, []);
   });
 }

@@ -48,12 +48,26 @@ def test_what_was_entered_in_a_field_does_not_name_the_controls_beside_it(agent,
     segment = """<span role=spinbutton contenteditable aria-label={0} id={0}
     onblur="textContent = textContent.padStart(2, '0')">00</span>"""
     page = f"<p>{segment.format('Hour')} : {segment.format('Minute')}"
-    agent.open(site.page(page + "<button onclick=\"sent = Hour.textContent + Minute.textContent\">Send</button>"))
+    agent.open(site.page(page + '<button onclick="sent = Hour.textContent + Minute.textContent">Send</button>'))
     agent.call("fill_form", fields=[{"name": "Hour", "value": "11"}, {"name": "Minute", "value": "45"}])
     agent.call("click", name="Send")
     assert "row" not in routine.save(hour="11", minute="45")
     routine.run(hour="9", minute="5")
     assert agent.evaluate("sent") == "0905"
+
+
+def test_a_draft_that_is_saved_beside_a_posted_form_is_no_outcome(agent, routine, site):
+    statuses = iter([200, 400])
+    site.route("/draft", lambda _request: Response("", next(statuses)))
+    site.route("/publish", "<p>Published")
+    agent.open(
+        site.page("""<form method=post action=/publish><button type=button
+        onclick="fetch('/draft', {method: 'POST'}).then(() => form.submit())">Publish</button></form>""")
+    )
+    agent.call("click", name="Publish", until={"text": "Published"})
+    routine.save()
+    routine.run()
+    assert (len(site.seen("/draft")), len(site.seen("/publish"))) == (2, 2)
 
 
 def test_a_failed_request_stops_the_run_and_the_step_is_never_repeated(agent, routine, orders):
