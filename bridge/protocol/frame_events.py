@@ -142,6 +142,7 @@ BUTTON_UP = FrameEvent[int | None, None]("buttonUp", "The page has seen a releas
 WAITING = FrameEvent[Waiting, None]("waiting")
 NOTE = FrameEvent[Note, None]("note")
 REQUEST = FrameEvent[RequestProgress, None]("request")
+EDIT_TIMERS = FrameEvent[bool, None]("editTimers", "Whether timers that the page set on an edit have yet to run.")
 SOCKET = FrameEvent[SocketEvent, None]("socket")
 DIALOG = FrameEvent[AnsweredDialog, None]("dialog")
 PROMPT = FrameEvent[Prompt, None]("prompt")

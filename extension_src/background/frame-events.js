@@ -6,6 +6,7 @@ import { onPickAt, onPickingEnded } from "./access/pointing.js";
 import { onActionBegan, onButtonUp, onInputArrived, onScriptRequest, onSocketMessage } from "./actions/action.js";
 import { onChooserOpened } from "./actions/choosers.js";
 import { onDialogAnsweredByHooks } from "./actions/dialogs.js";
+import { onEditTimers } from "./actions/edit-timers.js";
 import { applyHoverStyles, fetchStyleSheet } from "./actions/hover-styles.js";
 import { onConsoleBatch } from "./capture/console.js";
 import { keepSecret } from "./capture/secrets.js";
@@ -29,6 +30,7 @@ export const frameEvents = {
   console: onConsoleBatch,
   dialog: onDialogAnsweredByHooks,
   download: (url, tab) => onDownload(tab, url, "link"),
+  editTimers: onEditTimers,
   hoverStyles: applyHoverStyles,
   note: (note, tab) => tab.note(note),
   openTab: onOpenTab,

@@ -21,6 +21,7 @@ const hookHandlers = {
   console: reportConsoleMessage,
   dialog: answerDialog,
   download: (url) => emit("download", String(url)),
+  editTimers: (pending) => emit("editTimers", Boolean(pending)),
   emulatesFocus: () => config.emulatesFocus,
   emulation: () => config.emulation,
   focusCallEnds: onFocusCallEnds,
@@ -51,6 +52,7 @@ const hookHandlers = {
 
 /** What the hooks of page/prompts-main.js send, which are there beside the debugger too. */
 const FROM_PROMPT_HOOKS = [
+  "editTimers",
   "isPosted",
   "mayOpenWindow",
   "opener",

@@ -1,9 +1,10 @@
-// The entry of the hooks that keep the browser's own prompts and popups off the person's screen. Unlike those of
-// main.js they also run where there is a debugger, which cannot do their work. Each installs itself.
+// The entry of the hooks that also run where there is a debugger, which cannot do their work. Most keep the browser's
+// own prompts and popups off the person's screen. Each installs itself.
 
 import { on } from "./channel.js";
 import { listen, unhook } from "./patching.js";
 
+import "./hooks/edit-timers.js";
 import "./hooks/navigation-prompts.js";
 import "./hooks/permissions.js";
 import "./hooks/popups.js";

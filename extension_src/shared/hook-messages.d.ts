@@ -55,6 +55,8 @@ export interface FromHooks {
   dialog: { data: AskedDialog; answer: DialogDecision };
   /** A link starts a download from this URL. */
   download: { data: string; answer: unknown };
+  /** Whether timers that the page set on an edit have yet to run. */
+  editTimers: { data: boolean; answer: unknown };
   /** Whether the page is to be told that it is visible and has the focus. */
   emulatesFocus: { data: undefined; answer: boolean };
   emulation: { data: undefined; answer: Emulation };

@@ -2873,6 +2873,8 @@ export interface FrameEvents {
   waiting: { args: Waiting; result: void };
   note: { args: Note; result: void };
   request: { args: RequestProgress; result: void };
+  /** Whether timers that the page set on an edit have yet to run. */
+  editTimers: { args: boolean; result: void };
   socket: { args: SocketEvent; result: void };
   dialog: { args: AnsweredDialog; result: void };
   prompt: { args: Prompt; result: void };

@@ -7,6 +7,7 @@ import { pageNavigated } from "../frames/port.js";
 import { callTarget } from "../frames/targets.js";
 import { parentsOf } from "../frames/tree.js";
 import { asStep } from "./action.js";
+import { afterEditTimers } from "./edit-timers.js";
 import { probeInput } from "./probe.js";
 
 /** @import { KeyResult, Keystroke, TabDestination, Target } from "../../shared/protocol.js" */
@@ -54,6 +55,7 @@ export async function sendKeys(call, target, strokes, options) {
     call.action?.nextStep();
     try {
       if (index && delayMs) await call.sleep(delayMs);
+      if (last && stroke.key === "Enter" && !stroke.only) await afterEditTimers(call);
       // The rest of the text, perhaps a password, must not go to another document.
       if (call.tab.ports.get(frameId) !== port) throw pageNavigated();
       if (trusted) await sendTrusted(call, () => platform.keyboard.press(call.tab, stroke));

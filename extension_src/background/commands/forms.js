@@ -2,6 +2,7 @@ import { Failure } from "../../shared/failure.js";
 import { isInterruption, performInput } from "../actions/action.js";
 import { checkControl, chooseOptions } from "../actions/choices.js";
 import { fillControl } from "../actions/controls.js";
+import { afterEditTimers } from "../actions/edit-timers.js";
 import { setExpanded } from "../actions/expanding.js";
 import { plainKey, sendKeys } from "../actions/keys.js";
 import { clickAt } from "../actions/pointer.js";
@@ -51,6 +52,10 @@ async function fillFields(call, { fields, submit }, mode) {
     }
   }
   const filled = outcomes.flatMap((outcome) => (outcome instanceof Failure ? [] : outcome));
+  if (submit && !failed) {
+    call.action?.nextStep();
+    await afterEditTimers(call);
+  }
   if (submit || fields.length > 1) {
     const undone = await undoneFields(call, filled, submit && !failed);
     outcomes = outcomes.map((outcome) => (outcome instanceof Failure ? outcome : (undone.get(outcome.ref) ?? outcome)));

@@ -1,4 +1,5 @@
 import { performInput } from "../actions/action.js";
+import { afterEditTimers } from "../actions/edit-timers.js";
 import { setExpanded } from "../actions/expanding.js";
 import { clickAt, hoverAt, locatePointer } from "../actions/pointer.js";
 
@@ -7,6 +8,7 @@ import { clickAt, hoverAt, locatePointer } from "../actions/pointer.js";
 /** @type {Command<"click">} */
 export async function click(args, call) {
   return performInput(call, args, async (mode) => {
+    await afterEditTimers(call);
     if (args.trial) await locatePointer(call, args.target, { pointer: true, ...args.aim });
     else await clickAt(call, args.target, { ...args, mode });
   });

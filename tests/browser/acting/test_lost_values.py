@@ -79,3 +79,41 @@ def test_a_choice_that_empties_another_field_is_a_loss(agent, site):
     assert TAKEN_BACK in agent.call("click", selector="#pick")
     assert agent.fails("click", selector="#go").startswith("value_rejected:")
     assert agent.evaluate("sent") == 0
+
+
+DEBOUNCERS = {
+    "restarted": "let timer; edited = () => { clearTimeout(timer); timer = setTimeout(store, 400); }",
+    "extended": """let last, timer; const check = () => {
+      const left = last + 400 - Date.now(); timer = left > 0 && setTimeout(check, left); if (!timer) store(); };
+      edited = () => { last = Date.now(); timer ||= setTimeout(check, 400); }""",
+    "interval in an effect": """let timer; const {port1, port2} = new MessageChannel(); edited = () => port2.postMessage(0);
+      port1.onmessage = () => { clearInterval(timer); timer = setInterval(() => { clearInterval(timer); store(); }, 400); }""",
+}
+
+
+@pytest.mark.parametrize("debouncer", DEBOUNCERS)
+def test_a_form_is_sent_only_once_the_page_has_stored_the_text(agent, site, debouncer):
+    agent.open(
+        site.page(f"""<form onsubmit="sent.push(stored); return false"><input id=a oninput="edited()"><button id=go>Go</button>
+        </form><script>sent = []; stored = ""; store = () => stored = a.value; {DEBOUNCERS[debouncer]}</script>""")
+    )
+    agent.call("fill", selector="#a", text="clicked")
+    agent.call("click", selector="#go")
+    agent.call("fill_form", fields=[{"selector": "#a", "value": "submitted"}], submit=True)
+    agent.call("type", selector="#a", text="typed", clear=True, pressEnter=True, delayMs=20)
+    agent.call("fill", selector="#a", text="entered")
+    agent.call("press", key="Enter")
+    assert agent.evaluate("sent") == ["clicked", "submitted", "typed", "entered"]
+
+
+def test_an_editor_in_a_frame_has_stored_its_text_before_a_click_outside(agent, site):
+    editor = site.page(
+        """<p id=a contenteditable oninput="setTimeout(() => parent.stored = textContent, 400)">old</p>"""
+    )
+    agent.open(
+        site.page(f'<iframe src="{editor}"></iframe><button onclick="sent = window.stored">Go</button>'),
+        waitUntil="load",
+    )
+    agent.call("fill", selector="iframe >>> #a", text="new")
+    agent.call("click", name="Go")
+    assert agent.evaluate("window.sent") == "new"
