@@ -293,7 +293,9 @@ PROBE_OUTCOME = Operation[ProbeArgs, bool]("probeOutcome")
 WATCH_DRAG = Operation[RefArgs, None]("watchDrag")
 DRAG_PRESS_OUTCOME = Operation[NoArgs, PressOutcome]("dragPressOutcome")
 DOM_DRAG_STEP = Operation[DragStepArgs, None]("domDragStep")
-CHECK_DROP = Operation[NoArgs, None]("checkDrop")
+CHECK_DROP = Operation[NoArgs, bool](
+    "checkDrop", "Fails if the destination is wrong. True while it would refuse the drop."
+)
 DROP_POINT = Operation[DropPointArgs, Point]("dropPoint")
 DRAG_OUTCOME = Operation[NoArgs, DragOutcome]("dragOutcome")
 SCROLL = Operation[ScrollOperationArgs, ScrollStep]("scroll")

@@ -3,8 +3,7 @@
 import { settle } from "./act/action.js";
 import { collectRows } from "./act/collect-rows.js";
 import { hideCursor } from "./act/cursor.js";
-import { domDragStep, dragOutcome, dropPoint, watchDrag } from "./act/drag.js";
-import { checkDrop } from "./act/drag-guard.js";
+import { checkDrop, domDragStep, dragOutcome, dropPoint, watchDrag } from "./act/drag.js";
 import { elementAction } from "./act/element-actions.js";
 import { dragPressOutcome, moveOutcome, pressOutcome } from "./act/hit-target-interceptor.js";
 import { callPageTool, listPageTools } from "./act/page-tools.js";

@@ -2796,7 +2796,8 @@ export interface Operations {
   watchDrag: { args: RefArgs; result: void };
   dragPressOutcome: { args: NoArgs; result: PressOutcome };
   domDragStep: { args: DragStepArgs; result: void };
-  checkDrop: { args: NoArgs; result: void };
+  /** Fails if the destination is wrong. True while it would refuse the drop. */
+  checkDrop: { args: NoArgs; result: boolean };
   dropPoint: { args: DropPointArgs; result: Point };
   dragOutcome: { args: NoArgs; result: DragOutcome };
   scroll: { args: ScrollOperationArgs; result: ScrollStep };

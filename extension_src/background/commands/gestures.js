@@ -18,6 +18,8 @@ const DRAG_STEPS = 6;
 const NUDGE_PIXELS = 8;
 // Drag libraries look at what is under the pointer on a timer of about 50 ms, and no event tells when they have.
 const DWELL_MS = 60;
+// A page may get ready for a drop only in a timer after `dragstart`, which a busy one runs late.
+const DROP_ZONE_MS = 1000;
 const ROWS_LOAD_MS = 2000;
 const LIST_GROWS_MS = 1000;
 
@@ -134,9 +136,11 @@ async function dragAndDrop(call, args) {
       await pause(count > DRAG_STEPS ? DWELL_MS : FRAME_MS);
       await step("mouseMoved", between(start, end, Math.min(count / DRAG_STEPS, 1)));
     }
-    await pause(DWELL_MS);
-    call.checkNoDialog();
-    await callFrame(call, goal.frameId, "checkDrop", {});
+    for (const limit = Date.now() + DROP_ZONE_MS; ; await step("mouseMoved", end)) {
+      await pause(DWELL_MS);
+      call.checkNoDialog();
+      if (!(await callFrame(call, goal.frameId, "checkDrop", {})) || Date.now() > limit) break;
+    }
   } catch (error) {
     // Let go where it was picked up, so that nothing lands half way and the button is not left down.
     for (const type of /** @type {const} */ (["mouseMoved", "mouseReleased"])) step(type, origin).catch(ignore);

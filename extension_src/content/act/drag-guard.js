@@ -87,8 +87,7 @@ export function refuseDrop() {
   refused = true;
 }
 
-/** The last moment at which a drag can still be taken back. */
-export function checkDrop() {
+export function checkDestination() {
   const failure = destination?.isWrong()
     ? destination.chosen.failure("nothing was dropped on it")
     : currentAction()?.failure;

@@ -11,12 +11,12 @@ import { isElementNode, safeDom } from "../dom/safe-dom.js";
 import { DOM_DRAG_STEPS } from "../input/drag.js";
 import { targetElement } from "../locator/targets.js";
 import { showCursor } from "./cursor.js";
-import { checkDragSource, guardDrag, noteDestination, refuseDrop } from "./drag-guard.js";
+import { checkDestination, checkDragSource, guardDrag, noteDestination, refuseDrop } from "./drag-guard.js";
 
 /** @import { PageCall } from "../core/call.js" */
 /** @import { DragOutcome, DragStepArgs, DropPointArgs, Point, RefArgs } from "../../shared/protocol.js" */
 
-/** @type {{start?: Event, dropped: boolean, reacted: boolean, hasMoved: () => boolean, listening: AbortController} | undefined} */
+/** @type {{start?: Event, over?: Event, dropped: boolean, reacted: boolean, hasMoved: () => boolean, listening: AbortController} | undefined} */
 let dragWatch;
 
 /** @param {DragStepArgs} args @param {PageCall} call */
@@ -58,6 +58,7 @@ export function watchDrag({ ref }, call) {
   guardDrag(call, watch.listening.signal);
   const options = { capture: true, signal: watch.listening.signal };
   addEventListener("dragstart", (start) => Object.assign(watch, { start }), options);
+  addEventListener("dragover", (over) => Object.assign(watch, { over }), options);
   addEventListener("drop", () => Object.assign(watch, { dropped: true }), options);
   addEventListener("input", () => Object.assign(watch, { reacted: true }), options);
   const observer = new MutationObserver((records) => {
@@ -66,6 +67,13 @@ export function watchDrag({ ref }, call) {
   for (const root of new Set([document, safeDom.root(element)]))
     observer.observe(root, { subtree: true, childList: true, attributes: true });
   watch.listening.signal.addEventListener("abort", () => observer.disconnect());
+}
+
+/** The last moment at which a drag can still be taken back. @returns {boolean} Whether a drop would be refused. */
+export function checkDrop() {
+  checkDestination();
+  const { start, over, hasMoved } = dragWatch ?? {};
+  return start?.defaultPrevented === false && !over?.defaultPrevented && !hasMoved?.();
 }
 
 /** @returns {Promise<DragOutcome>} */

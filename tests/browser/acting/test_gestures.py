@@ -158,3 +158,12 @@ def test_a_zone_that_sets_no_effect_refuses_the_drop(agent, site):
     )
     assert agent.fails("drag", selector="#card", toSelector="#zone").startswith("value_rejected:")
     assert agent.evaluate("zone.contains(card)") is False
+
+
+def test_a_drop_zone_that_gets_ready_late_takes_the_drop(agent, site):
+    agent.open(
+        site.page("""<p id=card draggable=true ondragstart="setTimeout(() => ready = true, 700)">Card</p>
+        <p id=zone style="height: 80px" ondragover="return !window.ready" ondrop="dropped = true">Zone</p>""")
+    )
+    agent.call("drag", selector="#card", toSelector="#zone")
+    assert agent.evaluate("window.dropped") is True
