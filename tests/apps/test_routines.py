@@ -11,6 +11,7 @@ from mcp_client.routines import store
 from mcp_client.routines.exporting.program import export_routine
 from tests.apps.routines import gitea as gitea_cases
 from tests.apps.routines import jupyterlab, streamlit, wagtail
+from tests.apps.servers.jupyterlab import JupyterLab
 from tests.apps.task_agent import TaskAgent
 
 pytestmark = [pytest.mark.apps, pytest.mark.long, pytest.mark.timeout(900)]
@@ -22,12 +23,13 @@ CASES = [
     for name, module in APPLICATIONS.items()
     for case in module.CASES
 ]
-TIMED = [
-    one
-    for one in CASES
-    if one.id in ("gitea-comment_and_close", "gitea-milestone", "streamlit-chat", "wagtail-promote")
-]
-TURNS = 5
+TURNS = int(os.environ.get("ROUTINE_TURNS", "2"))
+
+
+def close(agent, server):
+    agent.call("close")
+    if isinstance(server, JupyterLab):
+        server.end_kernels_and_terminals()
 
 
 def save(agent, case, server, files, **more_params):
@@ -35,7 +37,7 @@ def save(agent, case, server, files, **more_params):
         do(TaskAgent(agent))
     print(agent.call("routine", action="save", name="task", params=params | more_params))
     print((agent.home.path / ".local/routines/task.json").read_text())
-    agent.call("close")
+    close(agent, server)
 
 
 def replay(agent, case, server, run, files, **more_args):
@@ -45,7 +47,7 @@ def replay(agent, case, server, run, files, **more_args):
         result = agent.call("routine", action="run", name="task", args=args | more_args)
         seconds = time.monotonic() - began
         print(result)
-    agent.call("close")
+    close(agent, server)
     return result, seconds
 
 
@@ -54,11 +56,12 @@ def run_script(agent, case, server, run, files):
     routine = store.load(agent.home.path / ".local/routines/task.json")
     with contextmanager(case)(server, run, files) as (args, _):
         code, _ = export_routine("task", routine, "js", {name: str(value) for name, value in args.items()})
+        print(code)
         agent.call("run", code="1")
         began = time.monotonic()
         agent.call("run", code=f"{{\n{code}\n}}", timeoutMs=120_000)
         seconds = time.monotonic() - began
-    agent.call("close")
+    close(agent, server)
     return seconds
 
 
@@ -68,8 +71,6 @@ def test_replay(agent, application, case, request, tmp_path, record_property):
     save(agent, case, server, tmp_path)
     results, seconds = [], []
     for run in range(1, RUNS + 1):
-        if application == "jupyterlab":
-            server.end_kernels_and_terminals()
         result, took = replay(agent, case, server, run, tmp_path)
         results.append(result)
         seconds.append(took)
@@ -79,7 +80,7 @@ def test_replay(agent, application, case, request, tmp_path, record_property):
     assert not [result for result in results if "mended" in result], "the application has not changed"
 
 
-@pytest.mark.parametrize(("application", "case"), TIMED)
+@pytest.mark.parametrize(("application", "case"), CASES)
 def test_time_beside_a_script(agent, application, case, request, tmp_path, record_property):
     """They take turns, so that both meet the same load. The ratio is reported, and decides nothing."""
     server = request.getfixturevalue(application)

@@ -134,7 +134,7 @@ class Action:
             lines = [self._do(field, "selectOption" if target.tag == "select" else "fill", value)]
         else:
             lines = [self._do("", "setField", field, value)]
-        return lines + [self._do(field, "press", "Enter")] * self._args.pop("submit", False)
+        return lines + [self._do("", "submitForm", field)] * self._args.pop("submit", False)
 
     def _keys(self) -> list[str]:
         is_targeted = self._has_target()

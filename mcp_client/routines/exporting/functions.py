@@ -30,6 +30,11 @@ async function byName(page, name) {
   const isSelect = await field.locator("option").count();
   await (isSelect ? field.selectOption(value) : field.fill(value));
 }""",
+    "submitForm": """// Enter sends a form only from a one-line field.
+async function submitForm(field) {
+  const button = field.locator("xpath=ancestor::form[1]").locator("button:not([type]), [type=submit]").first();
+  await ((await button.isVisible()) ? button.click() : field.press("Enter"));
+}""",
     "answer": """// Any other dialog is dismissed.
 function answer(dialog, start, text) {
   return dialog.message().replace(/\\s+/g, " ").trim().startsWith(start) ? dialog.accept(text) : dialog.dismiss();
@@ -64,6 +69,10 @@ async def by_name(page, name):
     await field.wait_for(state="attached")
     is_select = await field.locator("option").count()
     await (field.select_option(value) if is_select else field.fill(value))""",
+    "submit_form": """# Enter sends a form only from a one-line field.
+async def submit_form(field):
+    button = field.locator("xpath=ancestor::form[1]").locator("button:not([type]), [type=submit]").first
+    await (button.click() if await button.is_visible() else field.press("Enter"))""",
     "answer": """# Any other dialog is dismissed.
 def answer(dialog, start, text=None):
     return dialog.accept(text) if " ".join(dialog.message.split()).startswith(start) else dialog.dismiss()""",

@@ -64,6 +64,19 @@ def test_a_page_shows_an_upload_by_its_name(agent, routine, site, tmp_path, run_
     assert [request.body for request in site.seen("/kept")] == [b"Keep one.txt", *[b"Keep two.txt"] * 3]
 
 
+def test_an_export_sends_a_form_that_ends_in_a_textarea(agent, routine, site, run_export):
+    site.route("/send", "<p>Thank you")
+    agent.open(
+        site.page("<form method=post action=/send><textarea aria-label=Note name=note></textarea><button>Go</button>")
+    )
+    agent.call("fill_form", fields=[{"name": "Note", "value": "first"}], submit=True)
+    routine.save(note="first")
+    forms = forms_in(agent.family)
+    for form in forms:
+        run_export(form, f"note={form}")
+    assert [request.form["note"] for request in site.seen("/send")] == ["first", *forms]
+
+
 def test_selectors_as_the_recorder_writes_them_for_icons_and_generated_ids(agent, routine, site, tmp_path):
     url = site.page(r"""<meta charset=utf-8><style>i::before { content: "\f0c7" }</style>
     <body onclick="clicked.push(event.target.closest('[id]').id)"><script>clicked = []</script>
