@@ -39,13 +39,19 @@ function movesSomething({ attributeName, target, addedNodes, removedNodes }) {
   return elements(attributeName ? [target] : removedNodes).length > 0 || elements(addedNodes).some(floats);
 }
 
+/** @param {Element} element @returns {() => boolean} Whether it has been put somewhere else since. */
+function watchPlace(element) {
+  const [parent, previous] = [safeDom.parent(element), element.previousElementSibling];
+  return () =>
+    safeDom.connected(element) && (safeDom.parent(element) !== parent || element.previousElementSibling !== previous);
+}
+
 /** @param {RefArgs} args What is dragged, or where to. @param {PageCall} call */
 export function watchDrag({ ref }, call) {
   dragWatch?.listening.abort();
   const element = elementOf(ref);
-  const [parent, previous] = [safeDom.parent(element), element.previousElementSibling];
-  const hasMoved = () =>
-    safeDom.connected(element) && (safeDom.parent(element) !== parent || element.previousElementSibling !== previous);
+  const places = [watchPlace(element)];
+  const hasMoved = () => places.some((isLeft) => isLeft());
   // What a canvas draws cannot be watched.
   /** @type {NonNullable<typeof dragWatch>} */
   const watch = {
@@ -57,7 +63,16 @@ export function watchDrag({ ref }, call) {
   dragWatch = watch;
   guardDrag(call, watch.listening.signal);
   const options = { capture: true, signal: watch.listening.signal };
-  addEventListener("dragstart", (start) => Object.assign(watch, { start }), options);
+  /** @param {Event} start */
+  const onStart = (start) => {
+    watch.start = start;
+    // What is dragged may be the row around a handle.
+    const [dragged] = start.composedPath();
+    if (dragged instanceof Element) places.push(watchPlace(dragged));
+  };
+  addEventListener("dragstart", onStart, options);
+  // A move onto another element brings this in place of a `dragover`.
+  addEventListener("dragenter", () => Object.assign(watch, { over: undefined }), options);
   addEventListener("dragover", (over) => Object.assign(watch, { over }), options);
   addEventListener("drop", () => Object.assign(watch, { dropped: true }), options);
   addEventListener("input", () => Object.assign(watch, { reacted: true }), options);
