@@ -135,6 +135,8 @@ async function submitForm(call, filled, mode) {
       `every field was set, but then the page navigated, so the form was not submitted. ${remedy}`,
     );
   }
+  // Leaving the last field may have started more.
+  await afterEditTimers(call);
   if (button !== undefined) await clickAt(call, { ref: button, frameId }, { mode });
   if (field !== undefined) await sendKeys(call, { ref: field, frameId }, [plainKey("Enter", 13, "\r")], { mode });
 }

@@ -6,10 +6,11 @@ import { tell } from "../channel.js";
 import { applyFunction, listen, onUnhook } from "../patching.js";
 
 const EDIT_EVENTS = ["keydown", "beforeinput", "input", "paste", "keyup"];
-// A debouncer may set its timer again for what is left of the pause, which then ends a little after it.
-const MARGIN_MS = 20;
+// Frameworks render some tasks after the event, and set timers in their effects.
+const HANDLING_MS = 100;
 
-const taskChannel = new MessageChannel();
+const setOwnTimer = setTimeout.bind(window);
+const clearOwnTimer = clearTimeout.bind(window);
 /** @type {(() => void)[]} Not empty while the page is handling an edit. */
 let restoreSteps = [];
 /** The longest delay since the timers were last all over. Some debouncers set a timer only at the first edit. */
@@ -44,25 +45,22 @@ function stopWatching() {
 /** @param {Event} event */
 function onEdit(event) {
   const [target] = event.composedPath();
-  if (restoreSteps.length || !(target instanceof Element && target.matches(":read-write"))) return;
-  clearTimeout(ownTimer);
-  restoreSteps = [watch("setTimeout"), watch("setInterval")];
-  taskChannel.port2.postMessage("first");
+  if (!(target instanceof Element && target.matches(":read-write"))) return;
+  if (!restoreSteps.length) restoreSteps = [watch("setTimeout"), watch("setInterval")];
+  clearOwnTimer(ownTimer);
+  ownTimer = setOwnTimer(onHandled, HANDLING_MS);
 }
 
-// Frameworks render in a task that the handler queued, and set timers in their effects.
-taskChannel.port1.onmessage = ({ data }) => {
-  if (data === "first") return taskChannel.port2.postMessage("second");
+function onHandled() {
   stopWatching();
   if (!pause) return;
-  ownTimer = setTimeout(() => {
+  ownTimer = setOwnTimer(() => {
     pause = 0;
     tell("editTimers", false);
-  }, pause + MARGIN_MS);
-};
+  }, pause);
+}
 
 for (const type of EDIT_EVENTS) listen(type, onEdit);
-onUnhook(() => {
-  stopWatching();
-  taskChannel.port1.close();
-});
+// What the page sets from here on is the doing of the press.
+listen("pointerdown", stopWatching);
+onUnhook(stopWatching);

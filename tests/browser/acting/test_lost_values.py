@@ -87,7 +87,7 @@ DEBOUNCERS = {
       const left = last + 400 - Date.now(); timer = left > 0 && setTimeout(check, left); if (!timer) store(); };
       edited = () => { last = Date.now(); timer ||= setTimeout(check, 400); }""",
     "interval in an effect": """let timer; const {port1, port2} = new MessageChannel(); edited = () => port2.postMessage(0);
-      port1.onmessage = () => { clearInterval(timer); timer = setInterval(() => { clearInterval(timer); store(); }, 400); }""",
+      port1.onmessage = ({data}) => { if (data < 2) return port2.postMessage(data + 1); clearInterval(timer); timer = setInterval(() => { clearInterval(timer); store(); }, 400); }""",
 }
 
 
