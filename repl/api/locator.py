@@ -429,6 +429,9 @@ class Locator(Finders):
         wanted: list[Any] = _as_list(value)
         wanted += [{"label": each} for each in _as_list(label)] + [{"index": each} for each in _as_list(index)]
         chosen = await self._read_one("options", options, options=wanted)
+        if chosen == "custom":
+            await self._act("select", options, **_custom_choice(wanted))
+            return [str(_identifier(option)) for option in wanted]
         await self._act("select", options, indexes=[option["index"] for option in chosen])
         return [option["value"] for option in chosen]
 
@@ -438,6 +441,16 @@ class Locator(Finders):
 
 def _aim(options: AimOptions) -> dict[str, Any]:
     return {name: options.get(name) for name in ("position", "force", "trial")}
+
+
+def _identifier(option: Option) -> str | int:
+    return option if isinstance(option, str) else option.get("label", option.get("value", option.get("index", "")))
+
+
+def _custom_choice(wanted: list[Option]) -> dict[str, Any]:
+    """`select` takes a value for a label too."""
+    given = [*map(_identifier, wanted)]
+    return {"indexes" if given and all(isinstance(one, int) for one in given) else "labels": given}
 
 
 def _as_list(value: object) -> list[Any]:

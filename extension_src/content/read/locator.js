@@ -6,6 +6,7 @@ import { checkedState } from "../aria/states.js";
 import { maskNamedSecrets } from "../core/named-secrets.js";
 import { withReadCache } from "../core/read-cache.js";
 import { documentTitle } from "../dom/document.js";
+import { CUSTOM_SELECTS } from "../dom/forms.js";
 import { childNodesOf, laidOutText, safeDom } from "../dom/safe-dom.js";
 import { HIDDEN_VALUE, isSecret, noteSecretsIn } from "../dom/secrets.js";
 import { isDisabled, isVisible } from "../dom/visibility.js";
@@ -37,9 +38,10 @@ function unlessSecret(element, text) {
   return text && isSecret(element) ? HIDDEN_VALUE : text;
 }
 
-/** @param {Element} element @param {ReadLocatorArgs} args */
+/** A custom select has its options only once it is open. @param {Element} element @param {ReadLocatorArgs} args */
 function locatedOptions(element, { options }) {
   const select = locatedControl(element);
+  if (!(select instanceof HTMLSelectElement) && safeDom.closest(select, CUSTOM_SELECTS)) return "custom";
   if (!(select instanceof HTMLSelectElement)) throw wrongKindOfElement(element, "a <select>");
   const all = [...select.options];
   const chosen = options.map((wanted) => {

@@ -23,7 +23,10 @@ _ELEMENT_ACTIONS = ("focus", "blur", "selectText", "scrollIntoViewIfNeeded")
 class Action:
     """Each method takes from `_args` what it has expressed. Whatever is left has no equivalent."""
 
-    def __init__(self, language: Language, page: str, step: RoutineStep, secret: Callable[[str], Code]) -> None:
+    def __init__(
+        self, language: Language, page: str, step: RoutineStep, secret: Callable[[str], Code], *, is_test: bool
+    ) -> None:
+        self._is_test = is_test
         self._language, self._page, self._step, self._secret = language, page, step, secret
         self._locators = Locators(language, page)
         self._args = {name: value for name, value in step.args.items() if name not in _WITHOUT_EFFECT}
@@ -49,6 +52,8 @@ class Action:
                 lines = [do(self._target(), "fill", self._text("text"))]
             case "fill_form":
                 lines = self._fill_form()
+            case "select" if self._is_test and self._step.target and self._step.target.tag not in ("", "select"):
+                lines = self._click_options()
             case "select":
                 lines = [do(self._target(), "selectOption", self._choices())]
             case "set_checked":
@@ -124,6 +129,14 @@ class Action:
     def _choices(self) -> list[Any]:
         ways = {"values": "value", "labels": "label", "indexes": "index"}
         return [{key: one} for name, key in ways.items() for one in self._args.pop(name, [])]
+
+    def _click_options(self) -> list[str]:
+        """Playwright's own `selectOption` takes only a <select>."""
+        labels = self._args.pop("labels", [])
+        if len(labels) != 1:
+            raise NoEquivalent("a choice of anything but one label in a custom select")
+        option = self._language.call(self._page, "getByRole", "option", name=labels[0], exact=True)
+        return [self._do(self._target(), "click"), self._do(option, "click")]
 
     def _fill_form(self) -> list[str]:
         field, value, target = self._target(), self._text("value"), self._step.target

@@ -29,8 +29,8 @@ class Locators:
 
     def of_target(self, target: RoutineTarget) -> Code:
         call, page = self._language.call, self._frame(target.frame)
-        if target.value:
-            raise NoEquivalent("a target that is known by the value that it holds")
+        if target.value and target.tag in ("input", "select", "textarea"):
+            raise NoEquivalent("a field that is known by the value that it holds")
         row = [text for text in target.row if text]
         role, _, title = (target.ancestors or [""])[0].partition(": ")
         scope = page
@@ -39,9 +39,12 @@ class Locators:
             if role == "dialog":
                 scope = call(scope, "or", call(page, "getByRole", "alertdialog", **self._naming(title, target)))
         found = self._element(scope, target)
+        if target.value:
+            found = call(found, "filter", hasText=target.value)
         if row:
             return call("", "inRow", Code(page), row, found)
-        if target.place and scope == page and not re.search(r"[\d{]", target.name) and "[id=" not in found:
+        is_told_apart = target.value or re.search(r"[\d{]", target.name) or "[id=" in found
+        if target.place and scope == page and not is_told_apart:
             return call(found, "nth", target.place[0])
         return found
 

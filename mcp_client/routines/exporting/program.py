@@ -70,7 +70,7 @@ class Program:
     def lines_for(self, number: int, step: RoutineStep) -> list[str]:
         language, page = self._language, _page(step.tab)
         try:
-            action = Action(language, page, step, self._secret)
+            action = Action(language, page, step, self._secret, is_test=self._is_test)
             before, after = self._outcome(number, step, action)
             lines = [*before, *self._action(step, action), *after]
             if step.optional and step.target:
@@ -114,7 +114,8 @@ class Program:
         try:
             return opening + action.lines()
         except NoEquivalent:
-            if self._is_test or step.to or (step.target and (any(step.target.row) or step.target.frame)):
+            target = step.target
+            if self._is_test or step.to or (target and (any(target.row) or target.frame or target.value)):
                 raise
             return opening + self._tool_call(step)
 

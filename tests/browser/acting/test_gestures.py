@@ -170,7 +170,9 @@ def test_a_drop_zone_that_gets_ready_late_takes_the_drop(agent, site):
 
 
 def test_a_row_that_is_sorted_by_its_handle_needs_no_drop(agent, site):
-    rows = "".join(f"<li id={name} draggable=true style='height: 30px'><b id={name}-handle>::</b> {name}" for name in "abc")
+    rows = "".join(
+        f"<li id={name} draggable=true style='height: 30px'><b id={name}-handle>::</b> {name}" for name in "abc"
+    )
     agent.open(
         site.page(f"""<ul id=list ondragstart="window.dragged = event.target"
         ondragenter="const row = event.target.closest('li'); if (row && row != dragged) row.before(dragged)">{rows}</ul>""")

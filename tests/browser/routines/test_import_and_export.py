@@ -77,6 +77,25 @@ def test_an_export_sends_a_form_that_ends_in_a_textarea(agent, routine, site, ru
     assert [request.form["note"] for request in site.seen("/send")] == ["first", *forms]
 
 
+def test_an_export_works_a_custom_select_and_an_editor_that_is_known_by_its_text(agent, routine, site, run_export):
+    site.route("/told", "")
+    agent.open(
+        site.page("""<p contenteditable role=textbox>first</p><p contenteditable role=textbox>second</p>
+        <button id=size role=combobox aria-label=Size aria-expanded=false onclick="show(true)">None</button>
+        <ul id=list role=listbox hidden onclick="size.textContent = event.target.textContent; show(false)">
+        <li role=option>S<li role=option>L</ul><script>show = (open) => { list.hidden = !open; size.ariaExpanded = open; }</script>
+        <button onclick="fetch('/told', {method: 'POST', body: [...document.querySelectorAll('p, #size')].map((one) => one.textContent)})">Send</button>""")
+    )
+    agent.call("fill", selector="p:first-of-type", text="new")
+    agent.call("select", name="Size", labels=["S"])
+    agent.call("click", name="Send")
+    routine.save(old="first", size="S")
+    forms = forms_in(agent.family)
+    for form in forms:
+        run_export(form, "old=second", "size=L")
+    assert [request.body for request in site.seen("/told")] == [b"new,second,S", *[b"first,new,L"] * len(forms)]
+
+
 def test_selectors_as_the_recorder_writes_them_for_icons_and_generated_ids(agent, routine, site, tmp_path):
     url = site.page(r"""<meta charset=utf-8><style>i::before { content: "\f0c7" }</style>
     <body onclick="clicked.push(event.target.closest('[id]').id)"><script>clicked = []</script>
