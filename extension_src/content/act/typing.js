@@ -3,7 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
 import { noteArrival, noteForAction } from "../core/action.js";
-import { nextTask } from "../core/waiting.js";
+import { afterPageFrame, nextTask } from "../core/waiting.js";
 import {
   editingHostOf,
   editorAroundHiddenInput,
@@ -147,6 +147,8 @@ async function afterKey(stroke, { last, expectsText, compare }) {
   }
   typed?.add(stroke);
   if (compare) await typed?.compare();
+  // Enter comes next. Chrome runs none of the page's tasks between quick keys, so its state may not have the text yet.
+  if (expectsText && !last) await afterPageFrame().then(nextTask);
   if (!last) {
     checkPinnedFocus();
     beginEdit(focusedElement());

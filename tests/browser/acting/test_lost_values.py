@@ -117,3 +117,14 @@ def test_an_editor_in_a_frame_has_stored_its_text_before_a_click_outside(agent, 
     agent.call("fill", selector="iframe >>> #a", text="new")
     agent.call("click", name="Go")
     assert agent.evaluate("window.sent") == "new"
+
+
+def test_enter_follows_typed_text_only_once_the_page_has_rendered(agent, site):
+    agent.open(
+        site.page("""<input id=a oninput="requestAnimationFrame(() => window.state = value)"
+        onkeydown="event.key == 'Enter' && sent.push(window.state)"><script>sent = []</script>""")
+    )
+    texts = [f"n{number}" for number in range(10)]
+    for text in texts:
+        agent.call("type", selector="#a", text=text, clear=True, pressEnter=True)
+    assert agent.evaluate("sent") == texts
