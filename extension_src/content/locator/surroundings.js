@@ -24,6 +24,7 @@ const COMPARED_ROWS = 3;
 const MOST_COMPARED = 400;
 const LABELLING_ATTRIBUTES = ["role", "type", "aria-label", "title", "placeholder", "alt"];
 const DRAWN_FIELDS = "[role=spinbutton], [role=textbox], [role=searchbox], [role=slider]";
+const MESSAGES = "output, [role=status], [role=alert], [role=log], [aria-live=polite], [aria-live=assertive]";
 const UNREAD = "button, select, [role=button]:not([tabindex]), [role=listbox], [role=menu]";
 
 /** The first texts that it shows, without the labels of its buttons. @type {(container: Element) => {text: string, node: Node}[]} */
@@ -73,16 +74,20 @@ function isInField(holder) {
   return Boolean(holder && (safeDom.matches(holder, ":read-write") || safeDom.closest(holder, DRAWN_FIELDS)));
 }
 
-/** Without what fields hold, and the rows of other lists: those are data. @param {Element} container @param {Element} element */
+/** Without what fields hold, messages, and the rows of other lists: those are data. @param {Element} container @param {Element} element */
 function textsBeside(container, element) {
   const path = flatPath(element);
   const isInOtherList = (/** @type {Element | null} */ holder) => {
     const list = holder && safeDom.closest(holder, ROW_SELECTOR)?.parentElement;
     return Boolean(list && !path.includes(list));
   };
+  const isInMessage = (/** @type {Element | null} */ holder) => {
+    const message = holder && safeDom.closest(holder, MESSAGES);
+    return Boolean(message && !path.includes(message));
+  };
   return textsIn(container)
     .filter(({ node }) => isTextNode(node) && !Node.prototype.contains.call(element, node))
-    .filter(({ node }) => !isInOtherList(node.parentElement) && !isInField(node.parentElement))
+    .filter(({ node }) => ![isInOtherList, isInField, isInMessage].some((isIn) => isIn(node.parentElement)))
     .map(({ text }) => text);
 }
 
