@@ -23,6 +23,15 @@ CASES = [
     for name, module in APPLICATIONS.items()
     for case in module.CASES
 ]
+# Their exports end in an error, as a locator finds no element or several, or a step comes before the page is ready.
+NEED_EDITING = {
+    "gitea-issue_with_labels",
+    "jupyterlab-markdown_and_deletion",
+    "streamlit-data_editor",
+    "streamlit-form",
+    "wagtail-add_blocks",
+}
+TIMED = [one for one in CASES if one.id not in NEED_EDITING]
 TURNS = int(os.environ.get("ROUTINE_TURNS", "2"))
 
 
@@ -80,7 +89,7 @@ def test_replay(agent, application, case, request, tmp_path, record_property):
     assert not [result for result in results if "mended" in result], "the application has not changed"
 
 
-@pytest.mark.parametrize(("application", "case"), CASES)
+@pytest.mark.parametrize(("application", "case"), TIMED)
 def test_time_beside_a_script(agent, application, case, request, tmp_path, record_property):
     """They take turns, so that both meet the same load. The ratio is reported, and decides nothing."""
     server = request.getfixturevalue(application)
