@@ -49,6 +49,8 @@ async function cookiesOf({ url, top, storeId }, { name, path, domain, partitione
   const all = await api.cookies.getAll({ ...platform.everyCookie, storeId, name, path });
   return all.filter((cookie) => {
     const partition = webUrl(cookie.partitionKey?.topLevelSite ?? "")?.hostname;
+    // Firefox lists an expired cookie until it next purges its store, and lets nobody remove it.
+    if (cookie.expirationDate && cookie.expirationDate * 1000 <= Date.now()) return false;
     return (
       (cookie.hostOnly ? cookie.domain === url.hostname : isWithin(url.hostname, cookie.domain)) &&
       (!partition || isWithin(top.hostname, partition) || isWithin(url.hostname, partition)) &&

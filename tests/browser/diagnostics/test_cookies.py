@@ -38,6 +38,14 @@ def test_set_get_delete_and_clear_touch_one_site(agent, site):
 
 
 @pytest.mark.usefixtures("jar")
+def test_an_expired_cookie_is_gone(agent, site):
+    agent.call("navigate", url=site.page("<p>Home", headers={"Set-Cookie": "brief=1; Max-Age=1"}))
+    wait_until(lambda: not agent.evaluate("document.cookie"))
+    assert agent.json("cookies") == []
+    assert agent.json("cookies", action="clear") == {"deleted": 0}
+
+
+@pytest.mark.usefixtures("jar")
 def test_partitioned_cookies(agent, site):
     cookie = {"Set-Cookie": "chip=1; Secure; SameSite=None; Partitioned; Path=/"}
     inner = site.other.route("/embed", Response("<p>Widget", headers=cookie))
