@@ -124,7 +124,7 @@ def test_pause_and_the_site_lists_by_keyboard(popup, session, site):
     assert "is not a site" in popup.find("#new-site").get_property("validationMessage")
     retype(popup, "#new-site", "https://Bank.example/login, 127.0.0.1", Keys.ENTER)
     wait_until(lambda: popup.text("#sites-summary") == "2 rules, others: Allowed")
-    assert popup.text("#status") == "Connected"
+    wait_until(lambda: popup.text("#status") == "Connected")
     assert stored_levels(popup) == {"bank.example": "blocked", "127.0.0.1": "blocked"}
     assert session.fails("open", url=site.origin).startswith("site_blocked:")
     popup.find("[aria-label='Remove 127.0.0.1']").send_keys(Keys.ENTER)
