@@ -4,7 +4,7 @@ import { ignore } from "../../shared/failure.js";
 import { LISTENER_QUERY_EVENT, LISTENS_EVENT } from "../../shared/hook-events.js";
 import { listensForPress, MOST_QUERIED_ELEMENTS } from "../../shared/press-listeners.js";
 import { within } from "../../shared/time.js";
-import { cdp, cdpEvents, sessionEvents } from "./cdp.js";
+import { cdp, cdpEvents } from "./cdp.js";
 import { whyNoDebugger } from "./debugger.js";
 
 /** @import { Tab } from "../interface.js" */
@@ -38,26 +38,20 @@ async function listeningNodes(tab, objectId) {
   return [...types].filter(([, listened]) => listensForPress(listened)).map(([node]) => node);
 }
 
-/** @param {Tab} tab @param {string} expression */
-async function evaluate(tab, expression) {
-  // In no object group, as the function of each listener on the result would then be described too.
-  return (await cdp(tab, "Runtime.evaluate", { expression, silent: true })).result;
-}
-
 /** @param {Tab} tab @param {KnownDocument} known */
 async function prepareAnswer(tab, known) {
-  const sizing = evaluate(tab, SMALL_DOCUMENT).then((result) => {
-    known.tooLarge = result.value === false;
-    if (!known.objectId) known.objectId = result.objectId;
-    else if (result.objectId) cdp(tab, "Runtime.releaseObject", { objectId: result.objectId }).catch(ignore);
-  });
+  const earlier = known.objectId;
   // A document that was small the last time is asked both things at once, which saves a round trip.
-  if (!known.objectId) await sizing;
-  const { objectId } = known;
+  const asked = earlier ? listeningNodes(tab, earlier).catch(ignore) : undefined;
+  if (earlier) cdp(tab, "Runtime.releaseObject", { objectId: earlier }).catch(ignore);
+  // It is in no object group, as each listener's function would then be described too.
+  const { result } = await cdp(tab, "Runtime.evaluate", { expression: SMALL_DOCUMENT, silent: true });
+  const { objectId } = result;
+  Object.assign(known, { tooLarge: result.value === false, objectId });
   if (!objectId) return;
-  const [listening] = await Promise.all([listeningNodes(tab, objectId), sizing]);
+  const listening = (await asked) ?? (await listeningNodes(tab, objectId));
   const nodes = listening.filter((node) => !known.told.has(node)).slice(0, MOST_NEW_ELEMENTS);
-  if (!nodes.length || known.tooLarge) return;
+  if (!nodes.length) return;
   const resolve = async (/** @type {number} */ backendNodeId) => {
     known.told.add(backendNodeId);
     return (await cdp(tab, "DOM.resolveNode", { backendNodeId, objectGroup: OBJECT_GROUP })).object.objectId;
@@ -82,5 +76,4 @@ export async function lookUpListeners(tab) {
 
 export function forgetListenersOfOldDocuments() {
   cdpEvents.on("Runtime.executionContextsCleared", (_params, tab, sessionId) => sessionId || documents.delete(tab));
-  sessionEvents.on("detached", (tab) => documents.delete(tab));
 }
