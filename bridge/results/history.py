@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections import deque
 from typing import Any
 
@@ -11,6 +12,8 @@ from bridge.results.masking import MASK, Secrets
 from bridge.shared.reply import Reply
 
 MOST_TEXTS = 10
+# A later call may still add to one of these, or take it out.
+RECENT_STEPS = 30
 
 # These say how one call was to be made and answered, or hold a file.
 _CALL_ARGUMENTS = {
@@ -25,12 +28,15 @@ _CHARACTER_KEY = re.compile(r"(Shift\+)?(.|Key.|Digit.|Space)", re.DOTALL)
 class History:
     def __init__(self) -> None:
         self._steps: deque[RecordedStep] = deque(maxlen=KEPT_STEPS)
+        # The steps before those, compressed in batches, as each session's would otherwise take most of a megabyte.
+        self._earlier: deque[bytes] = deque(maxlen=KEPT_STEPS // RECENT_STEPS + 1)
         # What the session last said that a prompt is to be answered with.
         self._prompt_text: str | None = None
 
     def steps(self, secrets: Secrets) -> list[RecordedStep]:
         """A text may have become known as a secret since its step."""
-        return [{**step, "args": secrets.mask(step["args"])} for step in self._steps]
+        earlier: list[RecordedStep] = [step for batch in self._earlier for step in json.loads(zlib.decompress(batch))]
+        return [{**step, "args": secrets.mask(step["args"])} for step in [*earlier, *self._steps][-KEPT_STEPS:]]
 
     def add(self, step: Step, reply: Reply, secrets: Secrets) -> RecordedStep:
         """Keeps an ended step if a routine could use it, and gives it in any case."""
@@ -64,6 +70,9 @@ class History:
         if self._steps and _is_second_try(self._steps[-1], action):
             self._steps.pop()
         self._steps.append(action)
+        # No read before this action is left to be taken out.
+        if action["tool"] != "evaluate" and (count := len(self._steps) - RECENT_STEPS) >= RECENT_STEPS:
+            self._earlier.append(zlib.compress(json.dumps([self._steps.popleft() for _ in range(count)]).encode()))
 
     def _credit_last_action(self, later: RecordedStep) -> None:
         """What an action sets off may be told only with a later call, as when that answers its dialog."""
