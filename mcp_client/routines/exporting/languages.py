@@ -71,7 +71,7 @@ class Language:
             given += [Code(f"{to_snake(name)}={self.value(value)}") for name, value in options.items()]
         elif options:
             given.append(self.value(options))
-        method = "or_" if self.is_python and method == "or" else self.name(method)
+        method = f"{method}_" if self.is_python and method in ("and", "or") else self.name(method)
         return Code(f"{receiver}{'.' * bool(receiver)}{method}({', '.join(given)})")
 
     def get(self, receiver: str, name: str) -> Code:

@@ -40,7 +40,9 @@ class Locators:
                 scope = call(scope, "or", call(page, "getByRole", "alertdialog", **self._naming(title, target)))
         found = self._element(scope, target)
         if target.value:
-            found = call(found, "filter", hasText=target.value)
+            # `hasText` would also take an editor that holds more. The text is in the editor itself, or in a child.
+            text = call(page, "getByText", target.value, exact=True)
+            found = call(call(found, "and", text), "or", call(found, "filter", has=text))
         if row:
             return call("", "inRow", Code(page), row, found)
         is_told_apart = target.value or re.search(r"[\d{]", target.name) or "[id=" in found

@@ -81,6 +81,7 @@ def test_an_export_works_a_custom_select_and_an_editor_that_is_known_by_its_text
     site.route("/told", "")
     agent.open(
         site.page("""<p contenteditable role=textbox>first</p><p contenteditable role=textbox>second</p>
+        <div contenteditable role=textbox>second draft</div>
         <button id=size role=combobox aria-label=Size aria-expanded=false onclick="show(true)">None</button>
         <ul id=list role=listbox hidden onclick="size.textContent = event.target.textContent; show(false)">
         <li role=option>S<li role=option>L</ul><script>show = (open) => { list.hidden = !open; size.ariaExpanded = open; }</script>
