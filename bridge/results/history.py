@@ -53,7 +53,7 @@ class History:
         self._credit_last_action(recorded)
         if step.outcome == "ok" and (kept := _as_read_or_wait(recorded, reply)):
             # It has read just a text that came with the step before, and that has not changed since.
-            if step.tool == "read" and self._steps and (text := _content(reply)) in self._steps[-1].get("texts", []):
+            if step.tool == "read" and self._steps and (text := reply.page_text) in self._steps[-1].get("texts", []):
                 kept["texts"] = [text]
             if self._steps and (self._steps[-1]["tool"], self._steps[-1]["args"]) == (kept["tool"], kept["args"]):
                 self._steps.pop()
@@ -88,11 +88,6 @@ class History:
         if "dialog" in later and ("dialog" not in action or action["dialog"]["message"] == later["dialog"]["message"]):
             names.append("dialog")
         action.update({name: followed[name] for name in names if name in followed})  # type: ignore[typeddict-item]
-
-
-def _content(reply: Reply) -> str:
-    """Without the line that names the tab."""
-    return reply.text.partition("\n")[2]
 
 
 def _is_wait(step: RecordedStep) -> bool:

@@ -84,6 +84,11 @@ class Reply:
         return cls([text_part(str(error))], is_error=True)
 
     @property
+    def page_text(self) -> str:
+        """A page tool's text, without the line that names the tab."""
+        return self.text.partition("\n")[2]
+
+    @property
     def text(self) -> str:
         return "\n".join(part["text"] for part in self.content if part["type"] == "text")
 

@@ -157,7 +157,7 @@ class Run:
         state = self.progress
         arguments = calls.arguments_for([step], state.args, [await self._locate(step, state.index)])
         reply = self._note_url(await self.page(step.tab).call(step.tool, **arguments, withUrl=True)).or_raise()
-        return reply.text.partition("\n")[2] if step.tool in ("read", "snapshot") else reply.text
+        return reply.page_text if step.tool in ("read", "snapshot") else reply.text
 
     async def _act(self, step: RoutineStep) -> None:
         state, page = self.progress, self.page(step.tab)
