@@ -8,6 +8,8 @@ import { applyFunction, listen, onUnhook } from "../patching.js";
 const EDIT_EVENTS = ["keydown", "beforeinput", "input", "paste", "keyup"];
 // Frameworks render some tasks after the event, and set timers in their effects.
 const HANDLING_MS = 100;
+// A render that takes longer has its effects still to come, so this many tasks are let pass after that time.
+const HANDLING_TASKS = 8;
 
 const setOwnTimer = setTimeout.bind(window);
 const clearOwnTimer = clearTimeout.bind(window);
@@ -17,6 +19,15 @@ let restoreSteps = [];
 let pause = 0;
 /** @type {number | undefined} */
 let ownTimer;
+/** Of HANDLING_TASKS. Undefined unless they are being counted. @type {number | undefined} */
+let tasksLeft;
+
+const taskChannel = new MessageChannel();
+taskChannel.port1.onmessage = () => {
+  if (tasksLeft === undefined) return;
+  if (--tasksLeft) taskChannel.port2.postMessage(null);
+  else onHandled();
+};
 
 /** Only for the moment of an edit, so that the page's other timers cost nothing. @param {"setTimeout" | "setInterval"} name */
 function watch(name) {
@@ -48,10 +59,15 @@ function onEdit(event) {
   if (!(target instanceof Element && target.matches(":read-write"))) return;
   if (!restoreSteps.length) restoreSteps = [watch("setTimeout"), watch("setInterval")];
   clearOwnTimer(ownTimer);
-  ownTimer = setOwnTimer(onHandled, HANDLING_MS);
+  tasksLeft = undefined;
+  ownTimer = setOwnTimer(() => {
+    tasksLeft = HANDLING_TASKS;
+    taskChannel.port2.postMessage(null);
+  }, HANDLING_MS);
 }
 
 function onHandled() {
+  tasksLeft = undefined;
   stopWatching();
   if (!pause) return;
   ownTimer = setOwnTimer(() => {
@@ -64,3 +80,4 @@ for (const type of EDIT_EVENTS) listen(type, onEdit);
 // What the page sets from here on is the doing of the press.
 listen("pointerdown", stopWatching);
 onUnhook(stopWatching);
+onUnhook(() => taskChannel.port1.close());

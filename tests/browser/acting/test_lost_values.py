@@ -88,6 +88,9 @@ DEBOUNCERS = {
       edited = () => { last = Date.now(); timer ||= setTimeout(check, 400); }""",
     "interval in an effect": """let timer; const {port1, port2} = new MessageChannel(); edited = () => port2.postMessage(0);
       port1.onmessage = ({data}) => { if (data < 2) return port2.postMessage(data + 1); clearInterval(timer); timer = setInterval(() => { clearInterval(timer); store(); }, 400); }""",
+    "effect after a slow render": """let timer; const {port1, port2} = new MessageChannel(); edited = () => port2.postMessage(0);
+      port1.onmessage = ({data}) => { if (!data) for (const end = Date.now() + 150; Date.now() < end; );
+        if (data < 2) return port2.postMessage(data + 1); clearTimeout(timer); timer = setTimeout(store, 400); }""",
 }
 
 
