@@ -8,7 +8,7 @@ import { IS_STORE_BUILD } from "../../shared/version.js";
 import { callFrame } from "../frames/frames.js";
 import { pageNavigated } from "../frames/port.js";
 import { admitAgentCode } from "../policy/exclusion.js";
-import { checkCodeAllowed, checkNotReadOnly, checkPage, pageUrlOf } from "../policy/rules.js";
+import { checkCodeAllowed, checkNotReadOnly, checkPageOf, pageUrlOf } from "../policy/rules.js";
 import { isRestricted } from "../policy/verdict.js";
 
 /** @import { OfferedMatches } from "../../shared/protocol.js" */
@@ -150,7 +150,7 @@ export function checkCanRunCode(call) {
  */
 export async function evaluateIn(call, frameId, body, { arg, handle, offered, maxChars = 10_000 } = {}) {
   call.checkNoDialog();
-  if (frameId === 0 && call.tab.url !== "about:blank") checkPage(call.tab.url, call.session);
+  if (frameId === 0) checkPageOf(call.tab, call.session);
   checkCanRunCode(call);
   const guard = isRestricted(call.session) ? await checkSiteForCode(call, frameId) : "";
   const origin = await originOf(call, frameId);

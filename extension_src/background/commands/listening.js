@@ -11,7 +11,7 @@ import { Call } from "../core/call.js";
 import { events } from "../core/events.js";
 import { dialogUrl } from "../frames/dialog-url.js";
 import { sendConfig } from "../frames/injection.js";
-import { checkPage, isOpenToAgents } from "../policy/rules.js";
+import { checkPageOf, isOpenToAgents } from "../policy/rules.js";
 import { settings } from "../policy/settings.js";
 import { leavesDialogsToHandler, replaceListeners, sessionsListening } from "../tabs/listeners.js";
 import { knownTab } from "../tabs/tabs.js";
@@ -42,7 +42,7 @@ export async function setListener({ listener: id, topics }, call) {
   const added = topics.length ? [{ tabId: tab.id, session, id, topics }] : [];
   replaceListeners((one) => one.tabId === tab.id && one.session === session && one.id === id, ...added);
   if (!tab.owner && topics.some((topic) => !topic.startsWith("dialog"))) {
-    checkPage(tab.url, session);
+    checkPageOf(tab, session);
     await startCapture({}, call);
   }
   if (topics.includes("dialog") && !holdsDialogs) {

@@ -12,7 +12,7 @@ import { streamMessagesOf } from "../capture/stream-messages.js";
 import { startWebRequestCapture } from "../capture/web-requests.js";
 import { callFrame } from "../frames/frames.js";
 import { withoutCutSecret } from "../policy/named-secrets.js";
-import { checkPage, isOpenToAgents } from "../policy/rules.js";
+import { checkPageOf, isOpenToAgents } from "../policy/rules.js";
 import { lastPostTime } from "../tabs/posted-pages.js";
 import { observe } from "../tabs/tabs.js";
 
@@ -39,7 +39,7 @@ function waitBriefly(call, work, ms = PAGE_ANSWER_MS) {
 /** Asking the frames also lets the messages that they have already sent arrive first. @param {TabCall} call */
 export async function redactorFor(call) {
   const { tab } = call;
-  if (!tab.owner) checkPage(tab.url, call.session);
+  if (!tab.owner) checkPageOf(tab, call.session);
   const frames = new Set([0, ...tab.ports.keys()]);
   const asked = [...frames].map((frameId) => callFrame(call, frameId, "findSecrets", {}, { refs: false }));
   await waitBriefly(call, asked);

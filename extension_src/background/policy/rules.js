@@ -45,9 +45,16 @@ export function checkTab(call, tab) {
   if (call.traits.always) return;
   // A session may leave or close a blocked page in its own tab, but not in the user's.
   if (tab.owner !== call.session) checkSite(tab.url, call.session);
-  if (call.traits.anyPage || tab.url === "") return;
-  if (tab.url !== "about:blank") checkPage(tab.url, call.session);
-  else checkFrame(pageUrlOf(tab), call.session);
+  if (!call.traits.anyPage && tab.url !== "") checkPageOf(tab, call.session);
+}
+
+/**
+ * Before reading or acting in what the tab shows. That may be blank, as Firefox also calls a tab between two pages.
+ * @param {Tab} tab @param {Session} session
+ */
+export function checkPageOf(tab, session) {
+  if (tab.url === "about:blank") checkFrame(pageUrlOf(tab), session);
+  else checkPage(tab.url, session);
 }
 
 /** What the site rules apply to: for a blank page, the origin that it inherited. @param {Tab} tab */
@@ -82,7 +89,7 @@ export function checkUrlOf(url, frameId, session) {
 }
 
 /** Before reading or acting in a tab that shows `url`. @param {string} url @param {Session} session */
-export function checkPage(url, session) {
+function checkPage(url, session) {
   if (!/^(https?|file|blob):/.test(url) || /^blob:(chrome|moz)-extension:/.test(url)) {
     throw new Failure("restricted_page", `this is one of the browser's own pages, closed to agents. ${STILL_WORKS}`);
   }

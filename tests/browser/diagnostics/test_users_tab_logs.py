@@ -24,6 +24,17 @@ def test_reading_logs_leaves_the_tab_free_and_records_from_then_on(environment, 
     assert agent.fails("console", tabId=tab).startswith("tab_owned:")
 
 
+def test_logs_can_be_read_while_the_persons_tab_is_blank(agent, person, site):
+    tab = person.open(site.page("<p>Start"))
+    agent.call("console", tabId=tab)
+    person.api("tabs.update", tab, {"url": site.page("<script>console.log('kept'); fetch('/kept')</script>")})
+    wait_until(lambda: '"kept"' in agent.call("console") and "/kept" in agent.call("network"))
+    person.api("tabs.update", tab, {"url": "about:blank"})
+    wait_until(lambda: person.api("tabs.get", tab)["url"] == "about:blank")
+    assert '"kept"' in agent.call("console")
+    assert "/kept" in agent.call("network")
+
+
 def test_nothing_is_recorded_while_the_person_is_on_a_blocked_site(agent, person, site):
     inner = site.page("<script>console.log('inside'); fetch('/inside')</script>", "/inner")
     blocked = site.other.page(f"<iframe src={inner}></iframe>")
