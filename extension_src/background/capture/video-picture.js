@@ -3,13 +3,12 @@
 import { platform } from "../../platform/index.js";
 import { failedWith } from "../../shared/failure.js";
 import { callOutsideCommand } from "../core/call.js";
-import { events } from "../core/events.js";
 import { callFrame } from "../frames/frames.js";
 import { framesOf } from "../frames/tree.js";
-import { checkAllFrames, checkUrlOf } from "../policy/rules.js";
 import { settings } from "../policy/settings.js";
 import { SiteRefusal } from "../policy/verdict.js";
 import { concealInAllFrames } from "./concealment.js";
+import { checkShownPage, commitsOf } from "./same-page.js";
 
 /** @import { TabCall } from "../core/call.js" */
 /** @import { Tab } from "../tabs/tabs.js" */
@@ -19,16 +18,12 @@ const OPTIONS = /** @type {const} */ ({ scale: 1, ratio: 1, format: "jpeg", qual
 /** In place of a picture that the session may not see. */
 export const NOT_FILMED = "";
 
-/** @type {WeakMap<Tab, number>} */
-const commits = new WeakMap();
-events.on("committed", (tab) => commits.set(tab, (commits.get(tab) ?? 0) + 1));
-
 /** @param {TabCall} call */
-async function mayBeSeen({ tab, session }) {
+async function mayBeSeen(call) {
+  const { tab, session } = call;
   if (settings.paused || tab.awaitsHuman || tab.owner !== session) return false;
   try {
-    checkUrlOf((await framesOf(tab)).find(({ frameId }) => frameId === 0)?.url ?? tab.url, 0, session);
-    await checkAllFrames(tab, session);
+    await checkShownPage(call);
     return true;
   } catch (error) {
     if (error instanceof SiteRefusal || failedWith(error, "restricted_page")) return false;
@@ -55,11 +50,11 @@ async function maskAllFrames(call) {
 /** @param {Tab} tab @param {string} session @returns {Promise<string | undefined>} Nothing if it has to be taken again. */
 export async function takePicture(tab, session) {
   const call = callOutsideCommand(tab, PICTURE_MS, session);
-  const before = commits.get(tab);
+  const before = commitsOf(tab).anyFrame;
   if (!(await mayBeSeen(call))) return NOT_FILMED;
   await concealInAllFrames(call);
   await maskAllFrames(call);
   const picture = await platform.screenshot(call, OPTIONS);
-  const isSound = (await mayBeSeen(call)) && !(await maskAllFrames(call)) && commits.get(tab) === before;
+  const isSound = (await mayBeSeen(call)) && !(await maskAllFrames(call)) && commitsOf(tab).anyFrame === before;
   return isSound ? picture : undefined;
 }

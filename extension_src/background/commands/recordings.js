@@ -3,6 +3,7 @@ import { Failure, ignore } from "../../shared/failure.js";
 import { within } from "../../shared/time.js";
 import { concealInAllFrames } from "../capture/concealment.js";
 import { redactor } from "../capture/redaction.js";
+import { captureSamePage } from "../capture/same-page.js";
 import { knownSecrets } from "../capture/secrets.js";
 import { events } from "../core/events.js";
 import { callFrame } from "../frames/frames.js";
@@ -54,10 +55,12 @@ export async function vitals(_args, call) {
 /** @type {Command<"printToPdf">} */
 export async function printToPdf({ landscape }, call) {
   call.checkNoDialog();
-  await checkAllFrames(call.tab, call.session);
-  await platform.requireDebugger(call, "Take a `screenshot` instead.");
-  await concealInAllFrames(call);
-  return allowReading(call.tab, await platform.printToPdf(call, landscape));
+  const print = async () => {
+    await platform.requireDebugger(call, "Take a `screenshot` instead.");
+    await concealInAllFrames(call);
+    return platform.printToPdf(call, landscape);
+  };
+  return allowReading(call.tab, await captureSamePage(call, print, (stream) => platform.closeStream(call.tab, stream)));
 }
 
 /** @type {Command<"startTrace">} */

@@ -1,12 +1,13 @@
 import { platform } from "../../platform/index.js";
 import { Failure, failedWith, ignore } from "../../shared/failure.js";
 import { concealInAllFrames } from "../capture/concealment.js";
+import { captureSamePage, unlessNavigated } from "../capture/same-page.js";
 import { boxInTab, moved } from "../frames/boxes.js";
 import { callFrame } from "../frames/frames.js";
 import { callTarget } from "../frames/targets.js";
 import { FRAME_ANSWER_MS } from "../frames/tree.js";
-import { checkAllFrames } from "../policy/rules.js";
 
+/** @import { ScreenshotOptions } from "../../platform/interface.js" */
 /** @import { Mark, Target } from "../../shared/protocol.js" */
 /** @import { Command, TabCall } from "../core/call.js" */
 
@@ -31,9 +32,13 @@ async function marksIn(call, frameId, wholePage) {
   return marks;
 }
 
+/** @type {Command<"screenshot">} */
+export async function screenshot(args, call) {
+  return captureSamePage(call, () => takeScreenshot(args, call));
+}
+
 /** `area` is what the image shows, and `keep` the part that is wanted, both in CSS pixels of the viewport. @type {Command<"screenshot">} */
-export async function screenshot({ target, fullPage, annotate, format, quality, maxSide, maxHeight }, call) {
-  await checkAllFrames(call.tab, call.session);
+async function takeScreenshot({ target, fullPage, annotate, format, quality, maxSide, maxHeight }, call) {
   if (!platform.isRendered(call.tab)) {
     throw new Failure("unsupported", "the browser does not draw a tab that it had unloaded. Use `focus` first.");
   }
@@ -44,7 +49,9 @@ export async function screenshot({ target, fullPage, annotate, format, quality, 
     // The PDF viewer and the blank page have nothing to measure, but can be looked at.
     if (!failedWith(error, "restricted_page") || target || fullPage || annotate) throw error;
   });
-  if (!page) return { data: await platform.screenshot(call, { scale: 1, ratio: 1, format, quality }), marks: [] };
+  const take = (/** @type {Omit<ScreenshotOptions, "format" | "quality">} */ options) =>
+    unlessNavigated(call, platform.screenshot(call, { ...options, format, quality }));
+  if (!page) return { data: await take({ scale: 1, ratio: 1 }), marks: [] };
 
   const { view, ratio } = page;
   const viewport = { x: 0, y: 0, width: view.width, height: view.height };
@@ -56,6 +63,6 @@ export async function screenshot({ target, fullPage, annotate, format, quality, 
   const marks = annotate ? await marksIn(call, 0, !inView) : [];
   const clip = inView ? undefined : { ...keep, x: keep.x + view.x, y: keep.y + view.y };
   const scale = clip ? Math.min(1, maxSide / Math.max(clip.width, clip.height)) : 1;
-  const data = await platform.screenshot(call, { clip, scale, ratio, format, quality });
+  const data = await take({ clip, scale, ratio });
   return { data, area: inView ? viewport : keep, keep, fullHeight: wanted.height, marks };
 }

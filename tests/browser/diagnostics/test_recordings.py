@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from tests.support.agent import text_of
 from tests.support.site import Response
 from tests.support.waiting import wait_until
 
@@ -75,3 +76,14 @@ def test_a_failure_leaves_the_old_file_and_no_other(agent, site, tmp_path):
     assert agent.fails("screenshot", path=str(image), selector="#none", timeoutMs=1000).startswith("not_found:")
     assert "private folders" in agent.fails("pdf", path=str(agent.home.config))
     assert {one.name: one.read_text() for one in tmp_path.iterdir()} == {"kept.pdf": "old", "kept.png": "old"}
+
+
+@pytest.mark.only("chrome")
+def test_a_pdf_during_a_navigation_is_printed_again(agent, person, site, tmp_path):
+    agent.open(site.page("<p>Start"))
+    for number, server in enumerate([site, site.other] * 4):
+        printing = agent.start("pdf", path=str(tmp_path / f"{number}.pdf"))
+        person.api("tabs.update", agent.tab, {"url": server.page(f"<p>Page {number}")})
+        assert not printing.result().is_error, text_of(printing.result())
+        assert (tmp_path / f"{number}.pdf").read_bytes().startswith(b"%PDF")
+        agent.call("wait", text=f"Page {number}")

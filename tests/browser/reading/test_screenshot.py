@@ -1,3 +1,4 @@
+import base64
 import io
 import re
 import time
@@ -5,7 +6,7 @@ import time
 import pytest
 from PIL import Image, ImageChops
 
-from tests.support.agent import ref_of
+from tests.support.agent import ref_of, text_of
 from tests.support.waiting import wait_until
 
 RED, WHITE = (255, 0, 0), (255, 255, 255)
@@ -112,3 +113,33 @@ def test_a_very_tall_page_that_has_long_been_still(agent, site):
     time.sleep(2.2)
     image = Image.open(io.BytesIO(agent.image("screenshot", fullPage=True, format="png", timeoutMs=10_000)[1]))
     assert image.convert("RGB").getpixel((image.width // 2, image.height - 5)) == RED
+
+
+def shoot_during_navigation(agent, person, tab, url):
+    """The results of the screenshots that are taken until the tab has loaded `url`."""
+    first = agent.start("screenshot", tabId=tab, format="png")
+    person.api("tabs.update", tab, {"url": url})
+    results = [first.result()]
+    while (info := person.api("tabs.get", tab))["url"] != url or info["status"] != "complete":
+        results.append(agent.result("screenshot", tabId=tab, format="png"))
+    return results
+
+
+def test_a_screenshot_during_a_navigation_is_taken_again(agent, person, site):
+    tab = person.open(site.page("<p>Start"))
+    for server in [site, site.other] * 6:
+        for result in shoot_during_navigation(agent, person, tab, server.page("<p>Next")):
+            assert not result.is_error, text_of(result)
+
+
+def test_a_screenshot_never_shows_the_blocked_site_that_the_person_goes_to(agent, person, site):
+    person.set(blockedSites=["localhost"])
+    tab = person.open(site.page("<p>Start"))
+    for _ in range(12):
+        for result in shoot_during_navigation(agent, person, tab, site.other.page(square(0, 0))):
+            if result.is_error:
+                assert text_of(result).startswith("site_blocked:"), text_of(result)
+            else:
+                (image,) = [part for part in result.content if part.type == "image"]
+                assert not red_box(Image.open(io.BytesIO(base64.b64decode(image.data))).convert("RGB"))
+        shoot_during_navigation(agent, person, tab, site.page("<p>Allowed"))
