@@ -80,7 +80,8 @@ def test_the_persons_new_tabs_reach_a_closed_site(agent, person, site):
     agent.open(site.page("<p>Start"))
     person.open(site.other.page("<p>Bank", "/typed"))
     assert len(site.other.seen("/typed")) == 1
-    person.open(site.page(f"<img src={site.other.origin}/picture>"))
+    # Not in the markup: Firefox asks for a missing image again if its preload has failed by then.
+    person.open(site.page(f"<img id=picture><script>picture.src = '{site.other.origin}/picture'</script>"))
     assert len(site.other.seen("/picture")) == 1
 
 
