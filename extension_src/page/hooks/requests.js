@@ -3,13 +3,22 @@
 import { tell } from "../channel.js";
 import { applyFunction, replace } from "../patching.js";
 
+const NativeMessageChannel = MessageChannel;
 let lastRequestId = 0;
 
 /** @returns {() => void} Reports its end. */
 function requestBegins() {
   const id = ++lastRequestId;
   tell("request", { id, pending: true });
-  return () => void tell("request", { id, pending: false });
+  // A task later, when the page has begun to read the body, so that the request never seems over in between.
+  return () => {
+    const { port1, port2 } = new NativeMessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      tell("request", { id, pending: false });
+    };
+    port2.postMessage(null);
+  };
 }
 
 /** @param {any} object @param {string} key */

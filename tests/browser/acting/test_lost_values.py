@@ -1,6 +1,10 @@
 """What becomes of a filled value afterwards: a loss is told of and stops the form once, and nothing else does."""
 
+import threading
+
 import pytest
+
+from tests.support.waiting import wait_until
 
 TAKEN_BACK = "took back"
 
@@ -107,6 +111,30 @@ def test_a_form_is_sent_only_once_the_page_has_stored_the_text(agent, site, debo
     agent.call("fill", selector="#a", text="entered")
     agent.call("press", key="Enter")
     assert agent.evaluate("sent") == ["clicked", "submitted", "typed", "entered"]
+
+
+AUTOSAVING = """<input id=a oninput="setTimeout(save, 300)"><button onclick="sent = draft">Go</button><script>draft = null;
+saving = false; save = async () => { saving = true; draft = await (await fetch("/draft", {method: "POST"})).text(); }</script>"""
+
+
+def test_a_click_waits_for_the_autosave_that_an_edit_started(agent, site):
+    site.route("/draft", lambda _: threading.Event().wait(0.5) or "draft 7")
+    agent.open(site.page(AUTOSAVING))
+    agent.call("fill", selector="#a", text="new")
+    wait_until(lambda: agent.evaluate("saving"))
+    agent.call("click", name="Go")
+    assert agent.evaluate("sent") == "draft 7"
+
+
+def test_an_autosave_that_is_never_answered_does_not_stop_a_click(agent, site, cleanup):
+    over = threading.Event()
+    cleanup.callback(over.set)
+    site.route("/draft", lambda _: over.wait(60) and "late")
+    agent.open(site.page(AUTOSAVING))
+    agent.call("fill", selector="#a", text="new")
+    wait_until(lambda: agent.evaluate("saving"))
+    agent.call("click", name="Go")
+    assert agent.evaluate("sent === null") is True
 
 
 def test_an_editor_in_a_frame_has_stored_its_text_before_a_click_outside(agent, site):
