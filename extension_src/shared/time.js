@@ -10,6 +10,3 @@ export function sleep(ms) {
 export function within(ms, work) {
   return Promise.race([work, sleep(ms)]);
 }
-
-/** A person takes this long from the last key to a button, so no page can leave their text unstored for longer. */
-export const LONGEST_EDIT_TIMER_MS = 500;

@@ -7,6 +7,7 @@ import { callFrame } from "../frames/frames.js";
 import { finishNavigation, reportNavigation } from "../frames/navigation.js";
 import { isSelected } from "../tabs/selection.js";
 import { dropHeldNavigation } from "./dialogs.js";
+import { trackRequestAfterEdit } from "./edit-timers.js";
 import { notePendingContent, notePendingWork } from "./pending.js";
 import { Settling } from "./settling.js";
 import { awaitOutcome, holdsAlready } from "./until.js";
@@ -287,6 +288,7 @@ export function inputModeFor({ tab }, { inputMode = "auto" }) {
 /** A script's request has started or ended. @param {Tab} tab @param {string} key @param {boolean} pending */
 export function onScriptRequest(tab, key, pending) {
   const { action } = tab;
+  trackRequestAfterEdit(tab, key, pending);
   if (pending) {
     tab.requests.add(key);
     if (action?.mayHaveActed) action.onRequestStarted(key);

@@ -1,55 +1,61 @@
 // Holds back what may send a form until the timers that its edits started have run (see page/hooks/edit-timers.js), and
 // until the requests that followed are answered. A form that overtakes its own autosave is refused, or is stored twice.
 
-import { LONGEST_EDIT_TIMER_MS } from "../../shared/time.js";
 import { events } from "../core/events.js";
 
 /** @import { TabCall } from "../core/call.js" */
 /** @import { FrameEventHandler } from "../frames/port.js" */
 /** @import { Tab } from "../tabs/tabs.js" */
 
-// A busy page runs its timers late.
-const LONGEST_WAIT_MS = LONGEST_EDIT_TIMER_MS * 3;
-// For this long after the timers, a request may be the edit's doing.
+// A busy page runs its timers late, and a slow server takes seconds.
+const LONGEST_WAIT_MS = 3000;
+// A request that starts this soon after the timers may be the edit's doing.
 const REQUESTS_MS = 3000;
 
 /**
- * @typedef {{frames: Set<number>, endedAt: number, olderRequests: Set<string>}} EditTimers
- *   The frames that have such timers, when the latest was over, and the requests that were in flight before the first.
+ * @typedef {{frames: Set<number>, endedAt: number, requests: Set<string>}} EditTimers
+ *   The frames that have such timers, when the latest was over, and the requests in flight that followed them.
  */
 
 /** @type {WeakMap<Tab, EditTimers>} */
 const timersByTab = new WeakMap();
 
-/** @param {Tab} tab */
-function recentTimers(tab) {
-  const timers = timersByTab.get(tab);
-  return timers && (timers.frames.size || Date.now() < timers.endedAt + REQUESTS_MS) ? timers : undefined;
-}
-
 /** @type {FrameEventHandler<"editTimers">} */
 export function onEditTimers(pending, tab, frameId) {
-  const timers = recentTimers(tab);
+  const timers = timersByTab.get(tab) ?? { frames: new Set(), endedAt: 0, requests: new Set() };
   if (pending) {
-    if (timers) timers.frames.add(frameId);
-    else timersByTab.set(tab, { frames: new Set([frameId]), endedAt: 0, olderRequests: new Set(tab.requests) });
-  } else if (timers?.frames.delete(frameId)) {
+    timersByTab.set(tab, timers);
+    timers.frames.add(frameId);
+  } else if (timers.frames.delete(frameId)) {
     timers.endedAt = Date.now();
     tab.changed();
   }
 }
 
+/** A script's request has started or ended. @param {Tab} tab @param {string} key @param {boolean} pending */
+export function trackRequestAfterEdit(tab, key, pending) {
+  const timers = timersByTab.get(tab);
+  if (!timers) return;
+  if (!pending) timers.requests.delete(key);
+  // While one is in flight, the next may be the reading of its body.
+  else if (timers.frames.size || timers.requests.size || Date.now() < timers.endedAt + REQUESTS_MS) {
+    timers.requests.add(key);
+  }
+}
+
 events.on("frameDisconnected", (tab, frameId) => {
   onEditTimers(false, tab, frameId);
-  if (frameId === 0) timersByTab.delete(tab);
+  if (frameId !== 0) return;
+  timersByTab.get(tab)?.requests.clear();
+  timersByTab.delete(tab);
 });
 
 /** @param {TabCall} call */
 export async function afterEditTimers(call) {
-  const { tab } = call;
-  const timers = recentTimers(tab);
+  const timers = timersByTab.get(call.tab);
   if (!timers) return;
-  const isOver = () => !timers.frames.size && [...tab.requests].every((key) => timers.olderRequests.has(key));
+  const isOver = () => !(timers.frames.size || timers.requests.size);
+  const ms = Math.min(LONGEST_WAIT_MS, (call.deadline - Date.now()) / 2);
   // What takes longer, such as a long poll, holds up only one action.
-  if (!(await call.until(isOver, Math.min(LONGEST_WAIT_MS, (call.deadline - Date.now()) / 2)))) timersByTab.delete(tab);
+  if (!(await call.until(isOver, ms))) timersByTab.delete(call.tab);
 }

@@ -1,11 +1,12 @@
 // Many pages store what was typed only after a pause, from a timer that each edit starts anew. This tells the content
 // script while such a timer has yet to run, as a form that is sent before then goes out with the old text.
 
-import { LONGEST_EDIT_TIMER_MS } from "../../shared/time.js";
 import { tell } from "../channel.js";
 import { applyFunction, listen, onUnhook } from "../patching.js";
 
 const EDIT_EVENTS = ["keydown", "beforeinput", "input", "paste", "keyup"];
+/** A person takes this long from the last key to a button, so no page can leave their text unstored for longer. */
+const LONGEST_EDIT_TIMER_MS = 500;
 // Frameworks render some tasks after the event, and set timers in their effects.
 const HANDLING_MS = 100;
 // A render that takes longer has its effects still to come, so this many tasks are let pass after that time.
