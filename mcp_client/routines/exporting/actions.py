@@ -29,7 +29,15 @@ class Action:
         self._is_test = is_test
         self._language, self._page, self._step, self._secret = language, page, step, secret
         self._locators = Locators(language, page)
+        self._field: Code | None = None
         self._args = {name: value for name, value in step.args.items() if name not in _WITHOUT_EFFECT}
+
+    def find_field(self, variable: str) -> list[str]:
+        """A field that is known by its value is found once, as the step may change that value."""
+        if not (self._step.target and self._step.target.value):
+            return []
+        found, self._field = self._target(), Code(variable)
+        return [self._language.declare(variable, found)]
 
     def lines(self) -> list[str]:
         do, take = self._do, self._args.pop
@@ -111,7 +119,7 @@ class Action:
 
     def _target(self) -> Code:
         if self._step.target:
-            return self._locators.of_target(self._step.target)
+            return self._field or self._locators.of_target(self._step.target)
         if "locator" in self._args:
             return self._locators.of_steps(self._args.pop("locator"))
         if "selector" in self._args:

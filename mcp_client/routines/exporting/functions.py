@@ -25,6 +25,17 @@ async function byName(page, name) {
   await control.or(text).first().waitFor();
   return (await control.count()) ? control : text;
 }""",
+    "withValue": """// The one of these fields that holds the value, as the method `read` gives it.
+async function withValue(page, fields, read, value) {
+  for (const end = Date.now() + 15000; ; await page.waitForTimeout(100)) {
+    const found = [];
+    for (const field of await fields.all()) {
+      if ((await field[read]()).replace(/\\s+/g, " ").trim() === value) found.push(field);
+    }
+    if (found.length === 1) return found[0];
+    if (found.length || Date.now() > end) throw new Error(`${found.length} fields hold ${JSON.stringify(value)}.`);
+  }
+}""",
     "setField": """async function setField(field, value) {
   await field.waitFor({state: "attached"});
   const isSelect = await field.locator("option").count();
@@ -65,6 +76,16 @@ async def by_name(page, name):
     text = page.get_by_text(name, exact=True).filter(visible=True)
     await control.or_(text).first.wait_for()
     return control if await control.count() else text""",
+    "with_value": """# The one of these fields that holds the value, as the method `read` gives it.
+async def with_value(page, fields, read, value):
+    for _ in range(150):
+        found = [one for one in await fields.all() if " ".join((await getattr(one, read)()).split()) == value]
+        if found:
+            break
+        await page.wait_for_timeout(100)
+    if len(found) != 1:
+        raise RuntimeError(f"{len(found)} fields hold {value!r}.")
+    return found[0]""",
     "set_field": """async def set_field(field, value):
     await field.wait_for(state="attached")
     is_select = await field.locator("option").count()

@@ -29,8 +29,8 @@ class Locators:
 
     def of_target(self, target: RoutineTarget) -> Code:
         call, page = self._language.call, self._frame(target.frame)
-        if target.value and target.tag in ("input", "select", "textarea"):
-            raise NoEquivalent("a field that is known by the value that it holds")
+        if target.value and target.tag == "select":
+            raise NoEquivalent("a select that is known by its chosen option")
         row = [text for text in target.row if text]
         role, _, title = (target.ancestors or [""])[0].partition(": ")
         scope = page
@@ -39,13 +39,12 @@ class Locators:
             if role == "dialog":
                 scope = call(scope, "or", call(page, "getByRole", "alertdialog", **self._naming(title, target)))
         found = self._element(scope, target)
-        if target.value:
-            # `hasText` would also take an editor that holds more. The text is in the editor itself, or in a child.
-            text = call(page, "getByText", target.value, exact=True)
-            found = call(call(found, "and", text), "or", call(found, "filter", has=text))
         if row:
-            return call("", "inRow", Code(page), row, found)
-        is_told_apart = target.value or re.search(r"[\d{]", target.name) or "[id=" in found
+            found = call("", "inRow", Code(page), row, found)
+        if target.value:
+            read = self._language.name("inputValue" if target.tag in ("input", "textarea") else "innerText")
+            return Code(f"(await {call('', 'withValue', Code(self._page), found, read, target.value)})")
+        is_told_apart = row or re.search(r"[\d{]", target.name) or "[id=" in found
         if target.place and scope == page and not is_told_apart:
             return call(found, "nth", target.place[0])
         return found

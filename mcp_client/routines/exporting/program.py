@@ -72,8 +72,10 @@ class Program:
         try:
             action = Action(language, page, step, self._secret, is_test=self._is_test)
             before, after = self._outcome(number, step, action)
-            lines = [*before, *self._action(step, action), *after]
+            lines = [*action.find_field(f"field{number}"), *before, *self._action(step, action), *after]
             if step.optional and step.target:
+                if step.target.value:
+                    raise NoEquivalent("an optional step in a field that is known by its value")
                 there = f"await {language.call(Locators(language, page).of_target(step.target), 'isVisible')}"
                 inner = [("    " if language.is_python else "  ") + line for line in lines]
                 return [f"if {there}:", *inner] if language.is_python else [f"if ({there}) {{", *inner, "}"]

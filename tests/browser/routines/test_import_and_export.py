@@ -97,6 +97,28 @@ def test_an_export_works_a_custom_select_and_an_editor_that_is_known_by_its_text
     assert [request.body for request in site.seen("/told")] == [b"new,second,S", *[b"first,new,L"] * len(forms)]
 
 
+@pytest.mark.parametrize(
+    ("field", "text"),
+    [("<textarea></textarea>", "value"), ("<div contenteditable role=textbox></div>", "innerText")],
+    ids=["field", "editor"],
+)
+def test_an_export_finds_a_field_that_is_known_by_its_value(agent, routine, site, run_export, field, text):
+    site.route("/told", "")
+    agent.open(
+        site.page(f"""<main>{field * 3}</main><script>fields = [...document.querySelector("main").children];
+        ["a.txt", "b.txt\\nold", "b.txt"].forEach((name, index) => fields[index].{text} = name)</script>
+        <button onclick="fetch('/told', {{method: 'POST', body: fields.map((one) => one.{text}.trim())}})">Send</button>""")
+    )
+    agent.call("type", selector="main > :first-child", text="new", clear=True)
+    agent.call("click", name="Send")
+    routine.save(old="a.txt")
+    forms = forms_in(agent.family)
+    for form in forms:
+        run_export(form, "old=b.txt")
+    told = [request.body for request in site.seen("/told")]
+    assert told == [b"new,b.txt\nold,b.txt", *[b"a.txt,b.txt\nold,new"] * len(forms)]
+
+
 def test_selectors_as_the_recorder_writes_them_for_icons_and_generated_ids(agent, routine, site, tmp_path):
     url = site.page(r"""<meta charset=utf-8><style>i::before { content: "\f0c7" }</style>
     <body onclick="clicked.push(event.target.closest('[id]').id)"><script>clicked = []</script>
