@@ -3,6 +3,7 @@
 import { on } from "./channel.js";
 import { listen, unhook } from "./patching.js";
 
+import "./hooks/animations.js";
 import "./hooks/clipboard.js";
 import "./hooks/console.js";
 import "./hooks/dialogs.js";

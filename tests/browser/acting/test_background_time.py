@@ -12,6 +12,7 @@ STEPS = {
     "resize": """const watcher = new ResizeObserver(() => { watcher.disconnect(); step(); }); watcher.observe(box)""",
     "intersection": """const watcher = new IntersectionObserver(([entry]) => {
         if (entry.isIntersecting) { watcher.disconnect(); step(); } }); watcher.observe(box)""",
+    "animation": "box.animate({opacity: 0}, steps % 2 ? 10 : 0).onfinish = step",
     "transition": """box.ontransitionend = step; box.offsetWidth; box.style.opacity = steps % 2 ? 0.5 : 1""",
 }
 

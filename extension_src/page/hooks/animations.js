@@ -1,0 +1,38 @@
+// An animation's `finish` event waits for the next frame, which a hidden tab draws seconds later. Pages remove a closed
+// list or dialog at that event, so it is sent as soon as the animation is over, and the browser's own is held back.
+
+import { applyFunction, replace } from "../patching.js";
+import { isReallyHidden } from "./visibility.js";
+
+replace(
+  Element.prototype,
+  "animate",
+  (native) =>
+    /** @this {Element} */
+    function animate(/** @type {unknown[]} */ ...args) {
+      const animation = /** @type {Animation} */ (applyFunction(native, this, args));
+      if (isReallyHidden()) finishOnTime(animation);
+      return animation;
+    },
+);
+
+/** @param {Animation} animation Just made, so that this listener comes before the page's. */
+function finishOnTime(animation) {
+  let [sent, arrived] = [false, false];
+  animation.addEventListener("finish", (event) => {
+    if (!event.isTrusted || arrived) return;
+    arrived = true;
+    if (sent) event.stopImmediatePropagation();
+  });
+  const send = () => {
+    if (arrived) return;
+    sent = true;
+    const init = { currentTime: Number(animation.currentTime), timelineTime: Number(animation.timeline?.currentTime) };
+    animation.dispatchEvent(new AnimationPlaybackEvent("finish", init));
+  };
+  // The browser queues its event as it resolves this, and rejects it if the animation is cancelled.
+  animation.finished.then(
+    () => setTimeout(send),
+    () => {},
+  );
+}
