@@ -1,5 +1,6 @@
 // The rows that a list or grid has drawn just now, with their cells in the order in which they are seen.
 
+import { checkedState } from "../aria/states.js";
 import { collapseSpace } from "../core/text.js";
 import { flatChildren, flatClosest, flatContains, flatParent } from "../dom/flat-tree.js";
 import { queryDeep } from "../dom/query.js";
@@ -59,8 +60,10 @@ function rowElements(list, box) {
 /** @param {Element} cell */
 function cellText(cell) {
   const text = safeText(cell, LONGEST_CELL);
-  const field = text ? undefined : queryDeep(cell, "input:not([type=hidden]), textarea")[0];
-  if (field instanceof HTMLInputElement && /checkbox|radio/.test(field.type)) return field.checked ? "[x]" : "[ ]";
+  // The outermost counts, as a checkbox that the page draws may hold an input that it never checks.
+  const field = text ? undefined : queryDeep(cell, "input:not([type=hidden]), textarea, [aria-checked]")[0];
+  const checked = field && checkedState(field);
+  if (checked !== undefined) return checked === "mixed" ? "[-]" : checked ? "[x]" : "[ ]";
   return collapseSpace(field ? safeText(field, LONGEST_CELL) : text).trim();
 }
 

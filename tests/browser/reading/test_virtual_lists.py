@@ -60,3 +60,10 @@ def test_a_grid_is_collected_with_all_its_columns_in_order(agent, site):
     assert rows == [f"| a{n} | b{n} | c{n} | d{n} | e{n} |" for n in range(60)]
     assert count == "(60 rows)"
     assert agent.evaluate("[box.scrollTop, box.scrollLeft]") == [0, 0]
+
+
+def test_a_tick_is_read_from_the_checkbox_that_the_page_draws(agent, site):
+    row = "<tr><td><div role=checkbox aria-checked={}><input type=checkbox hidden></div><td>{}"
+    rows = [row.format("true", "Ann"), row.format("false", "Bob"), row.format("mixed", "Cy")]
+    agent.open(site.page(f"<table><tr><th>Pick<th>Name{''.join(rows)}<tr><td><input type=checkbox checked><td>Di"))
+    assert all_pages(agent)[2:6] == ["| [x] | Ann |", "| [ ] | Bob |", "| [-] | Cy |", "| [x] | Di |"]
