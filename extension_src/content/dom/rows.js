@@ -108,6 +108,7 @@ function asRow(element, parent) {
   if (tag === "tr" || (marked && safeDom.attribute(element, "role") === "row")) return { element, keys, kind: "table" };
   if (marked ? safeDom.matches(element, ROW_SELECTOR) : tag === "li") return { element, keys, kind: "list" };
   if (keys.length) return { element, keys, kind: hasSimilarSibling(element) ? "guessed" : "keyed" };
+  if (marked && safeDom.attribute(element, "role") === "tabpanel") return undefined;
   if (isUnmarkedRow(element, parent)) return { element, keys, kind: "guessed" };
   return isRepeated(element) ? { element, keys, kind: "repeated" } : undefined;
 }

@@ -200,3 +200,14 @@ def test_keys_go_on_in_a_field_that_is_all_of_a_row_inside_another(agent, site):
     agent.open(site.page("<ul><li>Title <input><li>Tags <ul><li><input id=tag></ul></ul>"))
     agent.call("type", selector="#tag", text="buoy\ncargo", pressEnter=True)
     assert agent.evaluate("tag.value") == "buoycargo"
+
+
+def test_tab_panels_that_are_built_alike_are_no_rows(agent, site):
+    page = agent.open(
+        site.page("""<div role=tabpanel class=panel hidden><input><button>Other</button></div>
+        <div role=tabpanel class=panel>Colour <input><div id=popup style="position:absolute;top:80px"><b>Hex</b>
+        <b>Red</b> <b>Green</b></div><button onclick="saved = true">Save</button></div>
+        <script>onmousedown = () => popup.remove()</script>""")
+    )
+    agent.call("click", ref=ref_of(page, '"Save"'))
+    assert agent.evaluate("saved") is True
