@@ -9,6 +9,7 @@ import { expectToStay, rejectedValue } from "./read-back.js";
 
 /** @import { FillStep } from "../../shared/protocol.js" */
 
+const RADIOS = "input[type=radio], [role=radio]";
 const CHECKED_WORDS = /^(?:(true|on|yes|checked|1)|false|off|no|unchecked|0|)$/i;
 
 /** @param {Element} element */
@@ -48,17 +49,25 @@ function radioLabelled(control, text) {
 
 /** @param {Element} control a radio button, or something around a group of them @returns {Element[]} */
 function radiosAt(control) {
-  if (control instanceof HTMLInputElement && control.type === "radio") return radioGroupOf(control);
-  const group = control.matches("[role=radio]")
-    ? flatClosest(control, (box) => box.matches("[role=radiogroup]"))
-    : control;
-  return group ? flatChildren(group).flatMap(radiosIn) : [control];
+  if (!control.matches(RADIOS)) return flatChildren(control).flatMap(radiosIn);
+  const marked = markedGroupOf(control);
+  if (marked.length > 1) return marked;
+  // A page may keep its radio buttons exclusive by script, with no name in common and no group around them.
+  const around = flatClosest(control, (box) => isRadioGroup(box) || radiosIn(box).length > 1);
+  return around ? radiosIn(around).filter((radio) => markedGroupOf(radio).length === 1) : [control];
+}
+
+/** @param {Element} radio @returns {Element[]} */
+function markedGroupOf(radio) {
+  if (radio instanceof HTMLInputElement && radio.type === "radio") return radioGroupOf(radio);
+  const group = flatClosest(radio, (box) => box.matches("[role=radiogroup]"));
+  return group ? radiosIn(group) : [radio];
 }
 
 /** @param {Node} node @returns {Element[]} */
 function radiosIn(node) {
   if (!(node instanceof Element)) return [];
-  return node.matches("input[type=radio], [role=radio]") ? [node] : flatChildren(node).flatMap(radiosIn);
+  return node.matches(RADIOS) ? [node] : flatChildren(node).flatMap(radiosIn);
 }
 
 /**

@@ -175,7 +175,11 @@ export async function abandonChoice() {
 
 /** @param {WantedOption} args */
 export function explainMissingOption({ wanted }) {
-  throw noSuchOption([...currentSelect().list.seen.values()], wanted);
+  const select = currentSelect();
+  const failure = noSuchOption([...select.list.seen.values()], wanted);
+  if (typeof wanted === "string" && wanted && select.searchField())
+    failure.message += " If the field takes new values, `type` this one with `pressEnter`.";
+  throw failure;
 }
 
 /** @param {CustomSelect} select */
@@ -268,7 +272,10 @@ export async function highlightOption() {
 export function rejectOption() {
   const select = currentSelect();
   const [label] = pressedOption(select).names;
-  throw rejectedValue(select.control, `did not take the option ${quote(label)}. Look at what the page says.`);
+  const selected = select.list.options().filter((one) => one.ariaSelected === "true");
+  const mayBeFull = selected.length > (select.takesMany ? 0 : 1);
+  const remedy = mayBeFull ? "If it holds as many as it may, empty it with `[]` first." : "Look at what the page says.";
+  throw rejectedValue(select.control, `did not take the option ${quote(label)}. ${remedy}`);
 }
 
 /** @param {CustomSelect} select */

@@ -20,7 +20,7 @@ const BOX_LEVELS = 5;
 const TINY_PX = 20;
 
 /** The control and the elements around it that hold no other field, innermost first. @param {Element} control */
-function wrappersOf(control) {
+function wrappersOf(control, levels = BOX_LEVELS) {
   const isOther = (/** @type {Element} */ field) =>
     !flatContains(field, control) &&
     !flatContains(control, field) &&
@@ -28,11 +28,19 @@ function wrappersOf(control) {
     isVisible(field) &&
     !(field instanceof HTMLSelectElement && widgetOver(field)) &&
     safeDom.rect(field).width > 1;
-  const path = flatPath(control).slice(0, BOX_LEVELS);
+  const path = flatPath(control).slice(0, levels);
   const end = path.findIndex(
     (box) => safeDom.matches(box, "body, form, fieldset, dialog") || [...safeDom.all(box, FIELDS)].some(isOther),
   );
   return end < 0 ? path : path.slice(0, Math.max(end, 1));
+}
+
+/** Where a press is outside the select, and still inside the form, dialog or popup that holds it. @param {Element} control */
+export function outsideOf(control) {
+  const path = flatPath(control).slice(1, wrappersOf(control, Infinity).length + 1);
+  const popup = path.findIndex((box) => /absolute|fixed/.test(getComputedStyle(box).position));
+  // What floats may be a backdrop, which closes when it is pressed.
+  return path.at(popup < 0 ? -1 : Math.max(popup - 1, 0)) ?? control;
 }
 
 /** @param {Element} element */

@@ -8,6 +8,7 @@ import { controlOf } from "../locator/retarget.js";
 import { beginCustomChoice } from "./custom-select.js";
 import { chooseNative, nativeOptions } from "./native-select.js";
 import { optionLabel } from "./options.js";
+import { endWatch } from "./watch.js";
 
 /** @import { PageCall } from "../core/call.js" */
 /** @import { SelectOperationArgs, SelectStep } from "../../shared/protocol.js" */
@@ -40,6 +41,7 @@ export async function select({ target, choice, mayAdd = false }, call) {
     (isNamed || (inner.matches(CUSTOM_SELECTS) && !element.matches(CUSTOM_SELECTS)) ? inner : element);
   checkEnabled(control, {});
   showCursor(control, point);
+  endWatch(control);
   if (!(control instanceof HTMLSelectElement)) {
     Object.assign(beginCustomChoice(control), { mayAdd, chosen });
     return { custom: choice };

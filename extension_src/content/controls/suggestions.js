@@ -7,6 +7,8 @@ import { safeDom } from "../dom/safe-dom.js";
 import { beginCustomChoice, currentSelect, LIST_CLOSES_MS } from "./custom-select.js";
 import { matchOption, optionLabel, optionThatAdds } from "./options.js";
 import { readBack } from "./read-back.js";
+import { outsideOf } from "./select-box.js";
+import { firePress } from "./slider-pointer.js";
 import { isReformatOf } from "./value-matching.js";
 
 /** @import { TextField } from "../dom/editable.js" */
@@ -100,7 +102,15 @@ export async function textOutcome() {
   if (!entered || (!leave && ((offered && !match) || isOverlay) && !select.draws([text]))) return stands();
 
   await leaveControl(field, { ...leave, submits: false });
-  const isLost = await becomesTrue(() => field.value !== entered, LIST_CLOSES_MS);
+  const losesText = () => becomesTrue(() => field.value !== entered, LIST_CLOSES_MS);
+  let isLost = await losesText();
+  // Some selects take no notice of the focus while their list is open, and drop the text at a press elsewhere.
+  if (!isLost && field.isConnected && list.expanded && !list.wasOpen && list.options().length) {
+    const outside = outsideOf(field);
+    firePress(outside, "down");
+    firePress(outside, "up");
+    isLost = await losesText();
+  }
   if (!field.isConnected) return stands();
   if (isLost && (match || select.draws([text]))) return { choose: true };
   // The page may reformat a text that it accepts.

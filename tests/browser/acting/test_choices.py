@@ -154,3 +154,63 @@ def test_a_checkbox_under_what_draws_it(agent, site, mode):
     agent.call("fill_form", fields=[{"name": name, "value": True} for name in ("Wifi", "Sound")], inputMode=mode)
     assert agent.fails("set_checked", name="Locked", checked=True, timeoutMs=1000, inputMode=mode).startswith("covered")
     assert agent.evaluate("[wifi.checked, sound.checked, locked.checked]") == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "radio", ["<input type=radio name={0} aria-label={0}>", "<b role=radio aria-checked=false>{0}</b>"]
+)
+def test_radio_buttons_that_only_a_script_makes_a_group(agent, site, radio):
+    agent.open(
+        site.page(f"""<div id=sizes>{"".join(map(radio.format, ["Small", "Large", "No"]))}</div>
+        <label><input type=radio name=gift>Yes</label><label><input type=radio name=gift>No</label><script>
+        sizes.onclick = ({{target}}) => {{
+          for (const one of sizes.children) one.ariaChecked = one.checked = one == target;
+          kept = target.ariaLabel ?? target.textContent;
+        }}</script>""")
+    )
+    for label in ("Large", "No"):
+        agent.call("fill", name="Small", text=label)
+        assert agent.evaluate("kept") == label
+    assert agent.evaluate("document.querySelector('[name=gift]:checked')") is None
+
+
+@modes
+@pytest.mark.parametrize("tool", ["fill", "fill_form"])
+def test_a_select_that_drops_its_text_only_at_a_press_elsewhere(agent, site, tool, mode):
+    agent.open(
+        site.page("""<div id=popup style="position:fixed;inset:20px"><div><label>City <input id=city type=search
+         role=combobox aria-expanded=false aria-controls=list value=Rome></label></div>
+        <ul id=list role=listbox style="position:absolute"></ul></div><script>kept = "Rome";
+        const close = () => { list.replaceChildren(); city.ariaExpanded = false; city.value = kept };
+        city.oninput = city.onclick = () => {
+          list.innerHTML = "<li role=option>Paris<li role=option>Rome";
+          city.ariaExpanded = true;
+        };
+        onmousedown = ({target}) => {
+          if (target.role == "option") kept = target.textContent;
+          if (target == popup || !popup.contains(target)) popup.remove();
+          else if (target != city) close();
+        }</script>""")
+    )
+    arguments = (
+        {"name": "City", "text": "Paris"} if tool == "fill" else {"fields": [{"name": "City", "value": "Paris"}]}
+    )
+    agent.call(tool, **arguments, inputMode=mode)
+    assert agent.evaluate("[kept, popup.isConnected]") == ["Paris", True]
+
+
+def test_choosing_after_a_fill_is_no_lost_value(agent, site):
+    agent.open(site.page(COMBOBOXES + "<script>free.onmousedown = () => { free.value = '' }</script>"))
+    agent.call("fill_form", fields=[{"name": "Street", "value": "Par"}])
+    assert "took back" not in agent.call("select", name="Street", labels=["Perth"]) + agent.call("snapshot")
+    assert agent.evaluate("picked") == {"free": "Perth"}
+
+
+def test_a_refusal_names_the_way_on_for_a_full_select_and_a_new_value(agent, site):
+    agent.open(
+        site.page("""<input id=field role=combobox aria-label=Tags aria-controls=list aria-expanded=true>
+        <ul id=list role=listbox aria-multiselectable=true><li role=option aria-selected=true>Red
+        <li role=option aria-selected=false>Blue</ul>""")
+    )
+    assert "empty it with `[]`" in agent.fails("select", name="Tags", labels=["Blue"])
+    assert "`pressEnter`" in agent.fails("select", name="Tags", labels=["Green"])
