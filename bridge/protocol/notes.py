@@ -14,6 +14,7 @@ PlainNoteCode = Literal[
     "emulationEnded",
     "eventsDropped",
     "filePickerAsked",
+    "fileTypeUnlisted",
     "formNeedsPopups",
     "frameNavigatedInstead",
     "heldDragUnnoticed",
@@ -37,6 +38,7 @@ PlainNoteCode = Literal[
     "tabReloaded",
     "traceIncomplete",
     "traceLost",
+    "valueInvalid",
     "valueShownElsewhere",
 ]
 

@@ -20,6 +20,7 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "emulationEnded": "emulation has ended, as the debugger came off",
     "eventsDropped": "some earlier events in this tab are left out",
     "filePickerAsked": "the page asked for a File System Access picker, which only a person can answer",
+    "fileTypeUnlisted": "the input asks for other types of file, so check that the page kept what it was given",
     "formNeedsPopups": f"the form posts into a new tab, {_POPUP_BLOCKER}",
     "frameNavigatedInstead": "the page stayed, and a frame in it navigated",
     "heldDragUnnoticed": f"{_DRAG_UNNOTICED} Try a longer `holdMs`, or its handle",
@@ -48,6 +49,7 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "tabReloaded": "the browser had unloaded this tab, so it was loaded again",
     "traceIncomplete": "the trace's buffer filled up, so its end is missing",
     "traceLost": "the trace was lost, as the debugger came off",
+    "valueInvalid": "the page marks the text as invalid, and may not use it. Check the format that it asks for",
     "valueShownElsewhere": "the page has taken the text out of the field, and shows it elsewhere",
 }
 

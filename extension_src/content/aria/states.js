@@ -11,6 +11,7 @@ import { RANGE_ROLES, roleOf } from "./roles.js";
 const CHECKABLE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 const VALUELESS_INPUTS = new Set(["button", "checkbox", "image", "radio", "reset", "submit"]);
 const INPUTS_SHOWN_WITH_TYPE = new Set(["color", "date", "datetime-local", "file", "month", "time", "week"]);
+const INVALID_CLASS = /(?<!\S)([\w-]*[-_])?invalid(?!\S)/i;
 const LISTED_OPTIONS = 12;
 const LONGEST_FRAGMENT = 20;
 export const LONGEST_VALUE = 1000;
@@ -95,6 +96,13 @@ function fieldStates(field, name) {
   return states;
 }
 
+/** Many pages say it with a class alone, which some also give to a required field that is still empty.
+ * @param {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} field */
+export function isMarkedInvalid(field) {
+  const hasClass = field.value !== "" && INVALID_CLASS.test(field.className);
+  return hasClass || field.matches(":user-invalid, [aria-invalid=true]");
+}
+
 /** Where a link leads, without the part that it shares with this page. @param {Element} link */
 function shortHref(link) {
   const written = (safeDom.attribute(link, "href") ?? safeDom.attribute(link, "xlink:href") ?? "#").trim();
@@ -131,7 +139,7 @@ function nativeStates(element, tag, role, name) {
     const field = /** @type {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} */ (element);
     const states = field instanceof HTMLSelectElement ? selectStates(field) : fieldStates(field, name);
     if (field.required) states.push("required");
-    if (field.matches(":user-invalid")) states.push("invalid");
+    if (isMarkedInvalid(field)) states.push("invalid");
     return states;
   }
   if (tag === "summary") return [safeDom.matches(element, "[open] > *") ? "expanded" : "collapsed"];

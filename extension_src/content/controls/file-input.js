@@ -75,9 +75,17 @@ function checkRoomIn(input, count) {
   throw new Failure("invalid_argument", `the file input takes one file, not ${count}. Upload them one at a time.`);
 }
 
+/** A person can choose any file too, so `accept` refuses none. @param {HTMLInputElement} input @param {File} file */
+function accepts(input, { name, type }) {
+  const listed = input.accept.toLowerCase().match(/[^\s,]*[./][^\s,]+/g);
+  const kinds = ["*/*", type, type.replace(/\/.*/, "/*")];
+  return listed?.some((one) => (one.startsWith(".") ? name.toLowerCase().endsWith(one) : kinds.includes(one))) ?? true;
+}
+
 /** @param {HTMLInputElement} input @param {DataTransfer} transfer @param {PageCall} call */
 function setInputFiles(input, transfer, call) {
   noteArrival(call);
+  if (![...transfer.files].every((file) => accepts(input, file))) noteForAction({ code: "fileTypeUnlisted" });
   input.files = transfer.files;
   fireInputAndChange(input);
   return "input";

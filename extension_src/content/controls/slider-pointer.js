@@ -18,6 +18,7 @@ const STEP_PIXELS = 3;
 const MOST_DRAGS = 12;
 // A track is at least this many times as long as it or its thumb is thick.
 const TRACK_RATIO = 3;
+const SMALLEST_DIAL = 40;
 
 /** @param {Element} slider @returns {[number, number]} */
 export function rangeOf(slider) {
@@ -73,7 +74,15 @@ function trackOf(slider) {
   );
   const thickness = safeDom.rect(slider)[across];
   const track = flatPath(slider).find((box) => safeDom.rect(box)[along] > TRACK_RATIO * thickness);
-  return { track: track === document.body ? undefined : track, vertical, along };
+  return { track: !track || track === document.body || isDial(slider, track) ? undefined : track, vertical, along };
+}
+
+/** What is around a dial is only the layout, and a press on its middle turns it. @param {Element} slider @param {Element} around */
+function isDial(slider, around) {
+  const { width, height } = safeDom.rect(slider);
+  const path = flatPath(slider);
+  const isPlaced = path.slice(0, path.indexOf(around)).some((box) => getComputedStyle(box).position === "absolute");
+  return around !== slider && Math.min(width, height) >= SMALLEST_DIAL && !isPlaced;
 }
 
 /**
@@ -101,15 +110,18 @@ export async function tapThumb(slider, step) {
 /**
  * Drags the thumb to where the value should be, or else presses the track there, and corrects by what comes of it.
  * @param {Element} slider @param {() => number} now @param {number} wanted @param {PageCall} call
- * @returns {Promise<boolean>} Whether it got there, or as near as a pixel allows.
+ * @returns {Promise<{reached: boolean, otherThumb?: Element, returned?: boolean}>} `reached`: it got there, or as near as
+ *   a pixel allows. `otherThumb` moved in its place. `returned`: it showed no change, and was dragged back.
  */
 export async function dragSlider(slider, now, wanted, call) {
   const { track, vertical, along } = trackOf(slider);
   const [min, max] = rangeOf(slider).map((limit, index) => (Number.isFinite(limit) ? limit : index * 100));
   // The pointer would take hold of a thumb that is in the way.
   const isInTheWay = (/** @type {Element} */ thumb) =>
-    thumb !== slider && (Number(thumb.ariaValueNow) - now()) * (Number(thumb.ariaValueNow) - wanted) <= 0;
-  if (!track || [...safeDom.all(track, "[role=slider]")].some(isInTheWay)) return false;
+    (Number(thumb.ariaValueNow) - now()) * (Number(thumb.ariaValueNow) - wanted) <= 0;
+  const others = track ? [...safeDom.all(track, "[role=slider]")].filter((thumb) => thumb !== slider) : [];
+  if (!track || others.some(isInTheWay)) return { reached: false };
+  const otherValues = others.map((thumb) => thumb.ariaValueNow);
   const box = safeDom.rect(track);
   const middle = middleOf(slider);
   /** @param {number} offset from the track's low end */
@@ -118,31 +130,36 @@ export async function dragSlider(slider, now, wanted, call) {
       ? { x: middle.x, y: box.bottom - offset }
       : { x: slider.matches(":dir(rtl)") ? box.right - offset : box.left + offset, y: middle.y };
   const perUnit = box[along] / (max - min);
+  const start = now();
+  const dragTo = (/** @type {number} */ offset, /** @type {boolean} */ byThumb) =>
+    drag(track, byThumb ? middleOf(slider) : pointAt(Math.min(Math.max(offset, 1), box[along] - 1)), pointAt(offset));
 
   for (const byThumb of track === slider ? [false] : [true, false]) {
-    const start = now();
     // The offsets between which the value lies.
     let [low, high] = [-1, box[along] + 1];
     let offset = Math.round((wanted - min) * perUnit);
     for (let drags = 0; drags < MOST_DRAGS && now() !== wanted; drags++) {
       call.check();
       const before = now();
-      await drag(
-        track,
-        byThumb ? middleOf(slider) : pointAt(Math.min(Math.max(offset, 1), box[along] - 1)),
-        pointAt(offset),
-      );
+      await dragTo(offset, byThumb);
       await becomesTrue(() => now() !== before, MOVE_MS);
+      const otherThumb = others.find((thumb, index) => thumb.ariaValueNow !== otherValues[index]);
+      if (otherThumb && now() !== wanted) return { reached: false, otherThumb };
       if (now() === start && drags >= 2) break;
       if (now() < wanted) low = offset;
       else high = offset;
-      if (high - low <= 1) return now() === wanted || (now() !== start && low >= 0 && high <= box[along]);
+      if (high - low <= 1) {
+        if (now() === start) break;
+        return { reached: now() === wanted || (low >= 0 && high <= box[along]) };
+      }
       const guess = offset + Math.round((wanted - now()) * perUnit);
       offset = guess > low && guess < high ? guess : Math.round((low + high) / 2);
     }
-    if (now() !== start) break;
+    if (now() !== start || start === wanted) return { reached: now() === wanted };
   }
-  return now() === wanted;
+  // A slider may follow the pointer and leave its `aria-valuenow` as it was.
+  await dragTo(Math.round((start - min) * perUnit), false);
+  return { reached: false, returned: true };
 }
 
 /** @param {Element} track @param {Point} from @param {Point} to */

@@ -3,6 +3,7 @@
 import { quote } from "../../shared/failure.js";
 import { takeFocus } from "../act/focus.js";
 import { receivesPointer } from "../act/hit-test.js";
+import { describe } from "../aria/describe.js";
 import { noteArrival } from "../core/action.js";
 import { becomesTrue, nextTask } from "../core/waiting.js";
 import { isTextField, takesFocus } from "../dom/editable.js";
@@ -36,6 +37,8 @@ const ARROWS = [
 ];
 const STEP_MS = 200;
 const MOST_STEPS = 1000;
+const MOST_SETBACKS = 2;
+const MOST_ECHOES = 50;
 const STEPS_WORTH_A_PAGE = 20;
 const LISTED_VALUES = 20;
 // Narrower than this, an input is only there to take the keys for a thumb that the page draws.
@@ -73,6 +76,7 @@ export async function* fillSlider(slider, text, options) {
 
   /** Whether the slider is as near to the value as its steps allow. */
   let reached = true;
+  let remedy = "Check what limits it, or try `drag`.";
   if (!position) await stepToLabel(slider, text, options);
   else if (isRaw && slider instanceof HTMLInputElement) reached = yield* setRange(slider, wanted, options);
   else {
@@ -81,8 +85,14 @@ export async function* fillSlider(slider, text, options) {
     const step = reached && slider.role === "slider" && lastSteps.get(slider);
     // The page may put the value where the pointer is.
     if (step && (await tapThumb(slider, step))) reached = await stepTo(slider, now, wanted, options);
-    if (!reached && isRaw) reached = await dragSlider(slider, now, wanted, options.call);
-    else firePress(slider, "up");
+    if (!reached && isRaw) {
+      const drag = await dragSlider(slider, now, wanted, options.call);
+      reached = drag.reached;
+      if (drag.otherThumb)
+        remedy = `Dragging it moved ${describe(drag.otherThumb)}. Set that again, and try \`press\`.`;
+      else if (drag.returned)
+        remedy = "It was dragged there and back, and may not show what the page took. Check that.";
+    } else firePress(slider, "up");
   }
   const landed = sliderValue(slider);
   const isExact = !position || position(slider) === wanted;
@@ -91,7 +101,7 @@ export async function* fillSlider(slider, text, options) {
   const filling = { control: slider, before, read, outcome };
   await nextTask();
   if (reached) await isKept(filling, options);
-  return readBack(filling, options, "Check what limits it, or try `drag`.");
+  return readBack(filling, options, remedy);
 }
 
 /**
@@ -177,15 +187,18 @@ async function* setRange(input, wanted, options) {
 async function stepTo(slider, now, wanted, options) {
   const distance = () => Math.abs(wanted - now());
   for (const [up, down] of ARROWS) {
-    let [step, usesPages] = [0, true];
+    let [step, usesPages, least, setbacks] = [0, true, distance(), 0];
     for (let count = 0; count < MOST_STEPS && distance() > 0; count++) {
       const [from, sign] = [now(), Math.sign(wanted - now())];
       const isFar = usesPages && step > 0 && distance() > STEPS_WORTH_A_PAGE * step;
       await pressKey(slider, isFar ? (sign > 0 ? "PageUp" : "PageDown") : sign > 0 ? up : down, options);
       const [advanced, passed] = [(now() - from) * sign > 0, (wanted - now()) * sign < 0];
+      if (distance() < least) [least, setbacks] = [distance(), 0];
       if (isFar) usesPages = advanced && !passed;
-      else if (!advanced) break;
-      else if (!passed) step = Math.abs(now() - from);
+      else if (!advanced) {
+        if (!step || ++setbacks > MOST_SETBACKS) break;
+        await awaitEchoes(now);
+      } else if (!passed) step = Math.abs(now() - from);
       else {
         if (Math.abs(wanted - from) < distance()) await pressKey(slider, sign > 0 ? down : up, options);
         return true;
@@ -194,6 +207,18 @@ async function stepTo(slider, now, wanted, options) {
     if (distance() === 0 || step > 0) break;
   }
   return distance() === 0;
+}
+
+/**
+ * A page that keeps its state on a server is sent each value back, and the slider returns to it though later keys have
+ * moved it on.
+ * @param {() => number} now
+ */
+async function awaitEchoes(now) {
+  for (let count = 0; count < MOST_ECHOES; count++) {
+    const value = now();
+    if (!(await becomesTrue(() => now() !== value, STEP_MS))) return;
+  }
 }
 
 /** Goes through the steps until one has this label, and back if none has. @param {Element} slider @param {string} label @param {FillOptions} options */

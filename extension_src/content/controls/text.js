@@ -1,6 +1,7 @@
 // Text fields. The text is inserted at once, and typed key by key where a mask or a formatter does not keep it so.
 
 import { takeFocus } from "../act/focus.js";
+import { isMarkedInvalid } from "../aria/states.js";
 import { noteArrival } from "../core/action.js";
 import { nextTask } from "../core/waiting.js";
 import { editorAroundHiddenInput, focusedElement, isTextField } from "../dom/editable.js";
@@ -39,6 +40,7 @@ export async function* fillText(control, text, options) {
 /** @param {TextField} field focused and selected @param {string} text @param {FillOptions} options @returns {FillSteps} */
 async function* fillField(field, text, options) {
   const before = field.value;
+  const wasInvalid = isMarkedInvalid(field);
   const isElsewhere = expectElsewhere(field, text);
   /** @type {Filling} */
   const filling = {
@@ -65,7 +67,9 @@ async function* fillField(field, text, options) {
     if (!field.isConnected) break;
     results.push(field.value);
   }
-  return readBack(filling, options);
+  // A mark that was there before may only be renewed when the form is sent.
+  const isRefused = text && !wasInvalid && isMarkedInvalid(field);
+  return readBack(filling, options) ?? (isRefused ? { code: "valueInvalid" } : undefined);
 }
 
 /**

@@ -190,3 +190,14 @@ def test_a_guard_against_missed_drops_does_not_take_an_inputs_files(agent, site,
     )
     agent.call("upload", selector="#pick", files=[str(photo)])
     assert agent.evaluate("f.files[0]?.name") == photo.name
+
+
+@pytest.mark.parametrize(
+    ("accept", "noted"), [("", False), (".pdf, .TXT", False), ("text/*", False), (".pdf", True), ("image/*", True)]
+)
+def test_a_file_of_a_type_that_the_input_does_not_list_is_noted(agent, site, tmp_path, accept, noted):
+    (tmp_path / "list.txt").write_text("tea")
+    agent.open(site.page(f'<input id=field type=file accept="{accept}">'))
+    result = agent.call("upload", selector="#field", files=[str(tmp_path / "list.txt")])
+    assert ("other types of file" in result) == noted
+    assert agent.evaluate("field.files[0].name") == "list.txt"

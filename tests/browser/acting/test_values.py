@@ -240,3 +240,60 @@ def test_a_cell_that_a_canvas_draws(agent, site):
     )
     agent.call("fill", selector="#b", text="20")
     assert agent.evaluate("[a.textContent, b.textContent]") == ["1", "20"]
+
+
+def test_a_slider_that_its_server_sets_back_while_the_keys_go_on(agent, site):
+    agent.open(
+        site.page("""<div id=s role=slider tabindex=0 aria-label=Sum aria-valuenow=20>S</div><script>
+        s.onkeydown = ({key}) => {
+          const before = s.ariaValueNow;
+          kept = s.ariaValueNow = +before + ({ArrowUp: 1, ArrowDown: -1}[key] ?? 0);
+          if (kept % 4 == 0 && !echoed.has(kept)) echoed.add(kept), queueMicrotask(() => s.ariaValueNow = before);
+        };
+        echoed = new Set();</script>""")
+    )
+    agent.call("fill", name="Sum", text="35")
+    assert agent.evaluate("kept") == 35
+
+
+def test_a_dial_is_not_pressed_in_its_middle(agent, site):
+    agent.open(
+        site.page("""<div><div id=s role=slider tabindex=0 aria-label=Gain aria-valuenow=30 aria-valuemin=0
+         aria-valuemax=100 style="width:48px;height:48px"></div></div><script>
+        s.onkeydown = ({key}) => kept = s.ariaValueNow = +s.ariaValueNow + ({ArrowUp: 1, ArrowDown: -1}[key] ?? 0);
+        s.onmousedown = () => { kept = 0; s.onkeydown = null; s.ariaValueNow = 0 }</script>""")
+    )
+    agent.call("fill", name="Gain", text="33")
+    assert agent.evaluate("kept") == 33
+
+
+def test_a_drag_that_the_slider_does_not_show_is_taken_back(agent, site):
+    agent.open(
+        site.page("""<div id=s role=slider aria-label=Hue aria-valuenow=120 aria-valuemin=0 aria-valuemax=360
+         style="width:360px;height:12px" onmouseup="kept.push(Math.round(event.clientX - offsetLeft))"></div>
+        <script>kept = []</script>""")
+    )
+    assert "dragged there and back" in agent.fails("fill", name="Hue", text="240")
+    assert agent.evaluate("[kept[0], kept.at(-1)]") == [240, 120]
+
+
+def test_a_drag_stops_when_it_moves_the_other_thumb(agent, site):
+    thumb = """<div id={0} role=slider aria-label={0} aria-valuenow={1} aria-valuemin=0 aria-valuemax=100
+     style="position:absolute;left:{1}%;width:10px;height:10px"></div>"""
+    agent.open(
+        site.page(f"""<div style="position:relative;width:300px;height:10px" onmouseup="low.ariaValueNow++">
+        {thumb.format("low", 20)}{thumb.format("high", 80)}</div>""")
+    )
+    assert 'slider "low" value="21"' in agent.fails("fill", name="high", text="60")
+    assert agent.evaluate("[low.ariaValueNow, high.ariaValueNow]") == ["21", "80"]
+
+
+@pytest.mark.parametrize(
+    "mark", ["className = bad ? 'wide is-invalid' : 'invalid:red'", "ariaInvalid = bad"], ids=["class", "aria"]
+)
+def test_text_that_the_page_marks_as_invalid_is_noted(agent, site, mark):
+    agent.open(site.page(f"""<input aria-label=Day oninput="const bad = !value.includes('-'); {mark}">"""))
+    assert "invalid" not in agent.call("fill", name="Day", text="2032-07-06")
+    result = agent.call("fill_form", fields=[{"name": "Day", "value": "06/07/2032"}])
+    assert "marks the text as invalid" in result
+    assert 'value="06/07/2032" invalid' in result
