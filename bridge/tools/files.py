@@ -1,5 +1,6 @@
 """`upload` and `downloads`. The client reads the user's files (mcp_client/files/), and only bytes come here."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
@@ -11,12 +12,13 @@ from bridge.shared.reply import Reply, to_json
 from bridge.tools.arguments import HIDDEN, ActionArgs, BrowserArgs, Model, TabArgs, TabId, TargetArgs
 from bridge.tools.call import Call
 from bridge.tools.registry import page_tool, tool
-from bridge.tools.support.actions import send_action
+from bridge.tools.support.actions import NO_CHANGE, send_action
 from bridge.tools.tab import Tab
 
 FILES = 1000
 NAMED_FILES = 10
 _BASE64 = r"^[A-Za-z0-9+/]*={0,2}$"
+_FILE_INPUT_LINE = re.compile(r"~ .* type=file\b")
 
 
 class FileContent(Model):
@@ -72,6 +74,8 @@ async def upload(tab: Tab, args: UploadArgs) -> str:
     named = [f"{to_json(shorten(file['name'], TITLE_CHARS))} ({file['size']} bytes)" for file in files]
     more = f" and {len(named) - NAMED_FILES} more" if len(named) > NAMED_FILES else ""
     done = f"{'dropped' if way == 'drop' else 'attached'} {', '.join(named[:NAMED_FILES])}{more}"
+    if effects == NO_CHANGE or (effects and all(_FILE_INPUT_LINE.match(line) for line in effects.splitlines())):
+        effects += "\nnote: the page has not reacted. It may wait for its form to be sent, or have refused the files"
     return f"{done}\n{effects}".rstrip()
 
 

@@ -201,3 +201,15 @@ def test_a_file_of_a_type_that_the_input_does_not_list_is_noted(agent, site, tmp
     result = agent.call("upload", selector="#field", files=[str(tmp_path / "list.txt")])
     assert ("other types of file" in result) == noted
     assert agent.evaluate("field.files[0].name") == "list.txt"
+
+
+@pytest.mark.parametrize(("text", "taken"), [("tea", True), ("far too much tea", False)])
+def test_a_file_that_the_page_drops_without_a_word_is_noted(agent, site, tmp_path, text, taken):
+    (tmp_path / "list.txt").write_text(text)
+    agent.open(
+        site.page(
+            """<input type=file aria-label=List onchange="if (files[0].size < 5) out.append('Kept')"><p id=out>"""
+        )
+    )
+    result = agent.call("upload", name="List", files=[str(tmp_path / "list.txt")])
+    assert ("has not reacted" not in result) == bool(agent.evaluate("out.textContent")) == taken
