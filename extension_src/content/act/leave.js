@@ -26,6 +26,27 @@ function forgetLeftField() {
   lastLeft = undefined;
 }
 
+/**
+ * A date field may take its text only at Tab, as its calendar gets the focus too. In other fields Tab may do more.
+ * @param {Element} field
+ */
+function hasCalendar(field) {
+  return field instanceof HTMLInputElement && field.closest("[aria-haspopup=dialog], [aria-haspopup=grid]") !== null;
+}
+
+/**
+ * Gives a date field its Tab without leaving it, as the click that leaves it later will bring none.
+ * @param {Element} field
+ */
+export async function commitAsByTab(field) {
+  // A combobox's Tab may choose a suggestion.
+  if (field !== focusedElement() || !hasCalendar(field) || field.matches(CUSTOM_SELECTS)) return;
+  fireKey("keydown", TAB, []);
+  fireKey("keyup", TAB, []);
+  await nextTask();
+  await nextTask();
+}
+
 /** @param {Element} control @param {Leaving} leaving */
 export async function leaveControl(control, { next, submits }) {
   const field = focusedElement();
@@ -35,8 +56,7 @@ export async function leaveControl(control, { next, submits }) {
   // A popup closes when the focus goes nowhere, so it goes where a person's next press would take it.
   const mayHold = (/** @type {Element | undefined} */ element) =>
     element && !flatContains(control, element) && takesFocus(element) && isVisible(element) ? element : undefined;
-  // A date field may take its text only at Tab, as its calendar gets the focus too. In other fields Tab may do more.
-  const tabs = field instanceof HTMLInputElement && field.closest("[aria-haspopup=dialog], [aria-haspopup=grid]");
+  const tabs = hasCalendar(field);
   if (tabs) fireKey("keydown", TAB, []);
   moveFocus(mayHold(next && plainControlAt(next, control)) ?? mayHold(buttonFor(control)) ?? null);
   if (focusedElement() === field) moveFocus(null);

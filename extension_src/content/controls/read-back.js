@@ -1,7 +1,7 @@
 // Checking that a control holds the value that it was given: once the page has taken it, and at the end of the action.
 
 import { Failure, quote } from "../../shared/failure.js";
-import { leaveControl } from "../act/leave.js";
+import { commitAsByTab, leaveControl } from "../act/leave.js";
 import { describe } from "../aria/describe.js";
 import { currentAction } from "../core/action.js";
 import { clipText } from "../core/text.js";
@@ -76,7 +76,7 @@ export function isTaken({ control, read, outcome }) {
 /** Whether the value is taken, and stays when the control is left, if it is to be. @param {Filling} filling @param {FillOptions} options */
 export async function isKept(filling, { leave }) {
   if (!(await isTaken(filling))) return false;
-  if (leave) await leaveControl(filling.control, leave);
+  await (leave ? leaveControl(filling.control, leave) : commitAsByTab(filling.control));
   return isTaken(filling);
 }
 

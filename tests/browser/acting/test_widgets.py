@@ -139,6 +139,8 @@ def test_fields_with_popups(agent, site):
     values = {"Day": "2031-02-28", "From": "2031-03-01", "To": "2031-03-09"}
     agent.call("fill_form", fields=[{"name": name, "value": value} for name, value in values.items()])
     assert agent.evaluate("[day, a.value, b.value]") == list(values.values())
+    agent.call("fill", name="Day", text="2031-04-30")
+    assert agent.evaluate("[day, document.activeElement.ariaLabel]") == ["2031-04-30", "Day"]
     agent.call("click", name="Back", clickCount=2)
     assert "no option is chosen" in agent.call("fill", name="Region", text="Milan")
 
