@@ -6,6 +6,7 @@ import { emit } from "../core/port.js";
 import { clipText, isCutShort } from "../core/text.js";
 import { becomesTrue } from "../core/waiting.js";
 import { editorAroundHiddenInput, focusedElement, isTextField, takesText } from "../dom/editable.js";
+import { CELLS } from "../dom/rows.js";
 import { laidOutText } from "../dom/safe-dom.js";
 import { isSecret } from "../dom/secrets.js";
 import { selectionInField } from "../input/caret.js";
@@ -42,12 +43,14 @@ export class TypedText {
   #around = ["", ""];
   /** How many of an editor's characters the typing leaves in place. */
   #kept = 0;
+  #cellText = "";
 
   /** @param {Element} field focused, with its caret in place */
   constructor(field) {
     this.#field = field;
     this.#editor = editorAroundHiddenInput(field, true) ?? (isTextField(field) ? undefined : field);
     if (this.#editor === field && takesText(field)) this.#kept = sizeOf(this.#read()) - sizeOf(String(getSelection()));
+    if (field.matches(CELLS)) this.#cellText = this.#read();
     if (!isTextField(field)) return;
     const { anchor, focus } = selectionInField(field);
     this.#around = [field.value.slice(0, Math.min(anchor, focus)), field.value.slice(Math.max(anchor, focus))];
@@ -109,9 +112,17 @@ export class TypedText {
     );
   }
 
+  /** A grid may open an editor at the first key, or write the keys into the cell itself. */
+  async #checkCell() {
+    const isTaken = () => focusedElement() !== this.#field || this.#read() !== this.#cellText;
+    if (await becomesTrue(isTaken, CATCH_UP_MS)) return;
+    throw new Failure("value_rejected", `${describe(this.#field)} took none of the text. Use \`fill\`.`);
+  }
+
   /** Fails if the field has only a part of the text, and notes any other difference. */
   async compare() {
     const field = this.#field;
+    if (field.matches(CELLS) && !takesText(field)) return this.#checkCell();
     // The text has gone on to other fields, or to a part of a date, which shows it as a number.
     if (!takesText(field) || focusedElement() !== field || (field.role === "spinbutton" && this.#editor)) return;
     if (await becomesTrue(() => this.#holdsTyped(), CATCH_UP_MS)) return;

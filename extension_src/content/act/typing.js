@@ -24,6 +24,7 @@ import { controlOf } from "../locator/retarget.js";
 import { targetElement } from "../locator/targets.js";
 import { beginAction } from "./action.js";
 import { checkEnabled, waitForActionable } from "./actionability.js";
+import { checkActiveItem } from "./active-item.js";
 import { showCursor } from "./cursor.js";
 import { waitForEditable } from "./editable-target.js";
 import { enterCanvasAround, focusInOtherFrame, focusLost, getsTrustedKeys, takeFocus, takesNoText } from "./focus.js";
@@ -104,10 +105,12 @@ export async function prepareKeys({ target, text, clear, trusted, releases }, ca
   if (text && control === document.body && !takesText(control)) noteForAction({ code: "noFieldFocused" });
   if (clear && !takesText(control)) throw takesNoText(control);
   if (point) showCursor(control, point);
+  const focusedBefore = focusedElement();
   let pinned;
   if (point && (editingHostOf(control) || flatPath(control).some(takesFocus))) pinned = takeFocus(control);
   else if (point) moveFocus(null);
   await afterFocusHandlers();
+  if (pinned && !takesText(pinned)) await checkActiveItem(control, focusedBefore);
   beginEdit(focusedElement());
   if (clear) {
     chosen?.check();

@@ -11,6 +11,7 @@ import { deepElementFromPoint, flatContains } from "../dom/flat-tree.js";
 import { CUSTOM_SELECTS } from "../dom/forms.js";
 import { middleOf } from "../dom/geometry.js";
 import { refOf } from "../dom/refs.js";
+import { CELLS } from "../dom/rows.js";
 import { laidOutText, safeDom } from "../dom/safe-dom.js";
 import { isVisible } from "../dom/visibility.js";
 import { moveFocus } from "../input/focus.js";
@@ -22,7 +23,6 @@ import { isReformatOf } from "./value-matching.js";
 /** @import { Filling, FillOptions, FillSteps } from "./read-back.js" */
 /** @import { FillStep } from "../../shared/protocol.js" */
 
-const CELLS = "[role=gridcell], [role=cell], td";
 const EDITORS = `input, textarea, select, [contenteditable], ${CUSTOM_SELECTS}`;
 const OPENS_MS = 300;
 const CLOSES_MS = 150;

@@ -8,6 +8,7 @@ import { PLACED_INLINE } from "./visual-order.js";
 const ROW_KEY_ATTRIBUTE =
   /^(aria-(rowindex|posinset)|(data-)?((row|item|list)-?)?(key|index|idx)|(data-|(data-)?(row|item)-?)id|data-row)$/;
 export const ROW_SELECTOR = "tr, li, [role=row], [role=listitem], [role=option], [role=treeitem], [role=article]";
+export const CELLS = "td, [role=cell], [role=gridcell]";
 const PRESSED_CONTROLS =
   "a[href], button, select, [role=button], [onclick], input:is([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=number], [aria-label])";
 const CONTROLS = `${PRESSED_CONTROLS}, input`;

@@ -6,6 +6,7 @@ import { withReadCache } from "../core/read-cache.js";
 import { clipText, comparableText } from "../core/text.js";
 import { isTextField } from "../dom/editable.js";
 import { flatClosest, flatPath } from "../dom/flat-tree.js";
+import { CELLS } from "../dom/rows.js";
 import { laidOutText, safeDom } from "../dom/safe-dom.js";
 import { isSecret } from "../dom/secrets.js";
 import { surroundingsOf } from "./surroundings.js";
@@ -15,7 +16,6 @@ import { surroundingsOf } from "./surroundings.js";
 const LONGEST_TEXT = 200;
 const MOST_ANCESTORS = 3;
 const ATTRIBUTES = ["id", "name", "type", "class", "href", "placeholder", "title", "alt", "data-testid"];
-const CELLS = "td, [role=cell], [role=gridcell]";
 const HEADERS = "thead th, tr:first-child:not(:has(> td)) > th, [role=columnheader]";
 export const PART_ROLES = new Set(["generic", "none", "img", "image", "strong", "emphasis", "paragraph"]);
 const GROUPS =
