@@ -28,7 +28,7 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "linkNeedsPopups": f"the link opens a new tab, {_POPUP_BLOCKER}",
     "noFieldFocused": "no field has the focus, so the keys went to the page",
     "noOptionChosen": "the text is entered, and no option is chosen",
-    "choiceStillShown": "the text is emptied, and the select still shows a choice or a placeholder",
+    "choiceStillShown": "the select still shows a choice or a placeholder, so it may not be empty",
     "choiceAwaitsButton": "the choice is marked in a dialog, and not confirmed. Click the dialog's button for that",
     "pageClosedTab": "the page closed its tab",
     "pageEmpty": "the page is empty",

@@ -3,7 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
 import { retrying } from "../core/retry.js";
-import { drawnInPlaceOf } from "../dom/editable.js";
+import { drawnInPlaceOf, switchAround } from "../dom/editable.js";
 import { deepElementFromPoint } from "../dom/flat-tree.js";
 import { CUSTOM_SELECTS, widgetOver } from "../dom/forms.js";
 import { bringIntoView, middleOf } from "../dom/geometry.js";
@@ -118,5 +118,5 @@ export function checkEnabled(element, needs) {
 function clickableLabels(element) {
   if (element instanceof HTMLSelectElement) return [widgetOver(element) ?? []].flat();
   const pressable = element instanceof HTMLInputElement && ["checkbox", "radio", "file"].includes(element.type);
-  return pressable ? [...(element.labels ?? [])] : [];
+  return pressable ? [...(element.labels ?? []), switchAround(element) ?? []].flat() : [];
 }

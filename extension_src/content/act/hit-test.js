@@ -2,6 +2,7 @@
 
 import { Failure } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
+import { switchAround } from "../dom/editable.js";
 import { deepElementFromPoint, flatContains, flatParent } from "../dom/flat-tree.js";
 import { frameContentBox } from "../dom/frames.js";
 import { boxesInView, middleOf, pointAt, pointsOnShape, scrollToElement } from "../dom/geometry.js";
@@ -37,6 +38,8 @@ export function hitTest(element, { x, y }) {
   const control = controlAround(hit);
   if (control instanceof HTMLLabelElement && control.control === element) return "direct";
   if (element instanceof HTMLLabelElement && element.control === hit) return "direct";
+  const drawnSwitch = switchAround(element);
+  if (drawnSwitch && flatContains(drawnSwitch, hit)) return "direct";
   // A custom element may take the pointer for the control that it is made of.
   const isHost = hit === /** @type {ShadowRoot} */ (element.getRootNode()).host && flatParent(element) === hit;
   if (isHost && getComputedStyle(element).pointerEvents === "none") return "direct";

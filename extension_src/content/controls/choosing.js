@@ -403,6 +403,9 @@ export async function finishChoice({ leave }) {
   const isKept = (/** @type {HTMLOptionElement} */ { label, value }) => value && select.shows([label]);
   const kept = !held.length && displaysValue(select) && [...list.seen.values()].find(isKept);
   if (kept) throw rejectedValue(control, `still holds ${quote(kept.label)}. Click what clears it, or choose another.`);
+  // A list that is loaded by searching does not tell a choice from a placeholder.
+  if (!held.length && displaysValue(select) && select.shown() && select.isBackAtStart())
+    select.note ??= { code: "choiceStillShown" };
   const keptOnlyLast = shown.length === 1 && shown[0].includes(select.shown()) && !select.takesMany;
   if (
     held.length > 1 &&

@@ -21,7 +21,7 @@ import { fillSegments, segmentsOf } from "./segments.js";
 import { choiceControlOf } from "./select.js";
 import { boxOf, textsIn } from "./select-box.js";
 import { fillSlider, isSlider } from "./slider.js";
-import { beginSuggestions } from "./suggestions.js";
+import { beginSuggestions, closeListOf } from "./suggestions.js";
 import { fillText } from "./text.js";
 import { endWatch } from "./watch.js";
 
@@ -103,6 +103,7 @@ async function* fillControl(control, value, options) {
   const [drawn] = offersOptions(control) ? textsIn(boxOf(control), isInList) : [];
   if (drawn && options.leave) return { next: "choose", ref, choice: { by: "label", wanted: [] } };
   if (drawn) return { ref, note: { code: "choiceStillShown" } };
+  if (!text && options.leave) await closeListOf(control);
   // Some fields say that they have a list only once it is open.
   const hasList = text.trim() && control instanceof HTMLInputElement && control.ariaExpanded === "true";
   return { ref, note: note ?? (hasList ? { code: "noOptionChosen" } : undefined) };

@@ -7,10 +7,13 @@ import { currentAction } from "../core/action.js";
 import { clipText } from "../core/text.js";
 import { becomesTrue } from "../core/waiting.js";
 import { isSecret } from "../dom/secrets.js";
+import { expectElsewhere } from "./shown-elsewhere.js";
+import { isReformatOf } from "./value-matching.js";
 import { watchValue } from "./watch.js";
 
 /** @import { ChosenTarget } from "../act/chosen-target.js" */
 /** @import { PageCall } from "../core/call.js" */
+/** @import { TextField } from "../dom/editable.js" */
 /** @import { ControlNote, FillOperationArgs, FillStep } from "../../shared/protocol.js" */
 
 export const STATE_CHANGE_MS = 500;
@@ -33,6 +36,21 @@ const SHOWN_VALUE_CHARS = 300;
 
 /** @type {WeakMap<Element, {action: number | undefined, isUndone: () => unknown}>} */
 const filledControls = new WeakMap();
+
+/** Call before the page can move the text elsewhere. @param {TextField} field @param {string} text @param {string} before @returns {Filling} */
+export function fieldFilling(field, text, before) {
+  const isElsewhere = expectElsewhere(field, text);
+  return {
+    control: field,
+    before,
+    read: () => field.value,
+    outcome() {
+      if (field.value === text) return "held";
+      if (isReformatOf(field.value, text, before)) return "reformatted";
+      return isElsewhere() ? "elsewhere" : "lost";
+    },
+  };
+}
 
 /**
  * @param {Element} control

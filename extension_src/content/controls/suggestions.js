@@ -2,6 +2,7 @@
 
 import { leaveControl } from "../act/leave.js";
 import { becomesTrue, sleep } from "../core/waiting.js";
+import { isTextField } from "../dom/editable.js";
 import { flatClosest, flatContains, flatPath } from "../dom/flat-tree.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { beginCustomChoice, currentSelect, LIST_CLOSES_MS } from "./custom-select.js";
@@ -56,6 +57,20 @@ export async function awaitSuggestion({ ms }) {
 }
 
 /** @param {Element} field */
+function pressOutside(field) {
+  const outside = outsideOf(field);
+  firePress(outside, "down");
+  firePress(outside, "up");
+}
+
+/** An emptied field that was left may only search, and show its choice again once its list closes. @param {Element} field */
+export async function closeListOf(field) {
+  if (field.ariaExpanded !== "true") return;
+  pressOutside(field);
+  await becomesTrue(() => isTextField(field) && field.value, LIST_CLOSES_MS);
+}
+
+/** @param {Element} field */
 function isInSearchForm(field) {
   return flatClosest(field, (box) => safeDom.matches(box, "search, [role=search]")) !== null;
 }
@@ -106,9 +121,7 @@ export async function textOutcome() {
   let isLost = await losesText();
   // Some selects take no notice of the focus while their list is open, and drop the text at a press elsewhere.
   if (!isLost && field.isConnected && list.expanded && !list.wasOpen && list.options().length) {
-    const outside = outsideOf(field);
-    firePress(outside, "down");
-    firePress(outside, "up");
+    pressOutside(field);
     isLost = await losesText();
   }
   if (!field.isConnected) return stands();

@@ -14,11 +14,10 @@ import { keystrokesFor } from "../input/keystrokes.js";
 import { checkAcceptable } from "./constraints.js";
 import { fillCodeEditor, fillRichText } from "./editor.js";
 import { checkFocus, insertText } from "./insertion.js";
-import { isKept, isTaken, readBack } from "./read-back.js";
-import { expectElsewhere } from "./shown-elsewhere.js";
-import { isBlank, isReformatOf } from "./value-matching.js";
+import { fieldFilling, isKept, isTaken, readBack } from "./read-back.js";
+import { isBlank } from "./value-matching.js";
 
-/** @import { Filling, FillOptions, FillSteps } from "./read-back.js" */
+/** @import { FillOptions, FillSteps } from "./read-back.js" */
 /** @import { TextField } from "../dom/editable.js" */
 
 const MOST_KEYS = 200;
@@ -39,20 +38,8 @@ export async function* fillText(control, text, options) {
 
 /** @param {TextField} field focused and selected @param {string} text @param {FillOptions} options @returns {FillSteps} */
 async function* fillField(field, text, options) {
-  const before = field.value;
   const wasInvalid = isMarkedInvalid(field);
-  const isElsewhere = expectElsewhere(field, text);
-  /** @type {Filling} */
-  const filling = {
-    control: field,
-    before,
-    read: () => field.value,
-    outcome() {
-      if (field.value === text) return "held";
-      if (isReformatOf(field.value, text, before)) return "reformatted";
-      return isElsewhere() ? "elsewhere" : "lost";
-    },
-  };
+  const filling = fieldFilling(field, text, field.value);
   /** @type {string[]} */
   const results = [];
   for await (const enter of waysToEnter(field, text, options, results)) {

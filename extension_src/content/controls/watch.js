@@ -33,6 +33,7 @@ const KEYS_THAT_DO_NOT_EDIT = [...MODIFIER_KEYS, "Tab", "Unidentified"];
  * @typedef {object} Watch
  * @property {Filling} filling
  * @property {string} seen The control's content when it was last looked at.
+ * @property {boolean} [typed] Typing is the way out of a refused `fill`, so its loss stops no form.
  * @property {"button" | "choice" | "field"} [cause] What has been used since, and may change the value on purpose.
  * @property {number} [causedAt]
  * @property {{stopsForm: boolean, told: boolean}} [loss]
@@ -42,6 +43,7 @@ const KEYS_THAT_DO_NOT_EDIT = [...MODIFIER_KEYS, "Tab", "Unidentified"];
 const watches = new Map();
 /** @type {AbortController | undefined} */
 let listening;
+let isPressed = false;
 
 onRelease(endAllWatches);
 
@@ -49,6 +51,7 @@ function endAllWatches() {
   watches.clear();
   listening?.abort();
   listening = undefined;
+  isPressed = false;
   stopNotingAdditions();
 }
 
@@ -57,10 +60,10 @@ export function endWatch(control) {
   watches.delete(control);
 }
 
-/** @param {Filling} filling */
-export function watchValue(filling) {
+/** @param {Filling} filling @param {{typed?: boolean}} [how] */
+export function watchValue(filling, { typed } = {}) {
   const { control } = filling;
-  watches.set(control, { filling, seen: contentOf(control) });
+  watches.set(control, { filling, seen: contentOf(control), typed });
   listening ??= listen();
   // These do not leave a shadow root.
   const root = control.getRootNode();
@@ -76,6 +79,7 @@ function listen() {
   for (const type of ["beforeinput", "paste", "cut"]) addEventListener(type, onEdit, options);
   addEventListener("keydown", onKey, options);
   addEventListener("blur", onBlur, options);
+  addEventListener("change", onChange, options);
   addEventListener("beforeunload", reportLostValues, options);
   const timer = setInterval(() => (watches.size || currentAction() ? reportLostValues() : endAllWatches()), POLL_MS);
   controller.signal.addEventListener("abort", () => clearInterval(timer));
@@ -142,6 +146,7 @@ function setCause(cause) {
 
 /** @param {Event} event */
 function onPress(event) {
+  isPressed = event.type === "pointerdown";
   const [target] = event.composedPath();
   if (!(target instanceof Element)) return;
   const path = flatPath(target);
@@ -161,6 +166,12 @@ function onBlur(event) {
     if (flatContains(control, target) || flatContains(target, control)) watch.cause = undefined;
 }
 
+/** A typed field that a press leaves gets `change` before `blur`, and may correct its value then. @param {Event} event */
+function onChange(event) {
+  const [target] = event.composedPath();
+  if (isPressed && target instanceof Element && watches.get(target)?.typed) onBlur(event);
+}
+
 function onEdit() {
   setCause("field");
   const focused = focusedElement();
@@ -169,7 +180,7 @@ function onEdit() {
 
 /** @param {KeyboardEvent} event */
 function onKey({ key }) {
-  if (key === "Enter") setCause("button");
+  if (key === "Enter" || key === "Escape") setCause("button");
   else if (!KEYS_THAT_DO_NOT_EDIT.includes(key)) onEdit();
 }
 
@@ -181,8 +192,8 @@ function endWatchesOfForm({ target }) {
 /** @param {Event} event */
 function onSubmit(event) {
   checkValues();
-  const isLost = (/** @type {Watch} */ { loss, filling }) =>
-    loss?.stopsForm && formOwnerOf(filling.control) === event.target && filling.outcome() === "lost";
+  const isLost = (/** @type {Watch} */ { loss, filling, typed }) =>
+    loss?.stopsForm && !typed && formOwnerOf(filling.control) === event.target && filling.outcome() === "lost";
   const lost = [...watches.values()].filter(isLost).map(({ filling }) => filling.control);
   const submitter = /** @type {HTMLButtonElement | null} */ (/** @type {SubmitEvent} */ (event).submitter);
   const isAgents = Date.now() - (currentAction()?.arrivedAt ?? 0) < SUBMISSION_MS;

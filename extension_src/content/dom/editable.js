@@ -7,6 +7,7 @@ const FOCUSABLE =
   "a[href], area[href], button, input, select, textarea, iframe, summary, audio[controls], video[controls], [tabindex]";
 const TYPED_INPUTS = new Set(["text", "search", "url", "tel", "email", "password", "number"]);
 const TINY_PIXELS = 4;
+const TALLEST_SWITCH = 48;
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} TextField */
 
@@ -86,6 +87,18 @@ export function editorAroundHiddenInput(control, managed) {
   if (!managed || !(control instanceof HTMLTextAreaElement)) return undefined;
   const { opacity, color } = getComputedStyle(control);
   return isTiny(control) || opacity === "0" || color === "rgba(0, 0, 0, 0)" ? boxAround(control) : undefined;
+}
+
+/**
+ * The small box without text that draws a checkbox which has no size and no label, and is pressed in its place.
+ * @param {Element} input
+ */
+export function switchAround(input) {
+  const box = input.parentElement;
+  if (!box || !input.matches("input[type=checkbox]") || !input.checkVisibility() || !isTiny(input)) return undefined;
+  const { width, height } = safeDom.rect(box);
+  const isAlone = safeDom.all(box, FOCUSABLE).length === 1 && !box.textContent.trim();
+  return isAlone && height <= TALLEST_SWITCH && width <= 3 * height ? box : undefined;
 }
 
 /**

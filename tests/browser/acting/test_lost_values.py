@@ -159,3 +159,39 @@ def test_enter_follows_typed_text_only_once_the_page_has_rendered(agent, site):
     for text in texts:
         agent.call("type", selector="#a", text=text, clear=True, pressEnter=True)
     assert agent.evaluate("sent") == texts
+
+
+@pytest.mark.parametrize("mode", ["auto", "dom"])
+@pytest.mark.parametrize("event", ["change", "blur"])
+def test_a_typed_value_that_is_corrected_on_leaving_is_told_of(agent, site, event, mode):
+    agent.open(site.page(form(f'<input id=a value=1 on{event}="value = Math.min(value, 100)">')))
+    agent.call("type", selector="#a", text="250", clear=True, inputMode=mode)
+    assert TAKEN_BACK in agent.call("click", selector="#go", inputMode=mode)
+    agent.call("type", selector="#a", text="50", clear=True, inputMode=mode)
+    assert TAKEN_BACK not in agent.call("click", selector="#go", inputMode=mode)
+    assert agent.evaluate("[sent, a.value]") == [2, "50"]
+
+
+@pytest.mark.parametrize("mode", ["auto", "dom"])
+@pytest.mark.parametrize("sends", ["a.onchange", "a.form.onsubmit"])
+def test_a_typed_message_that_is_sent_is_not_lost(agent, site, sends, mode):
+    agent.open(
+        site.page(form("<input id=a>") + f"<script>{sends} = () => (got = a.value, a.value = '', false)</script>")
+    )
+    told = agent.call("type", selector="#a", text="hello", pressEnter=True, inputMode=mode)
+    assert TAKEN_BACK not in told + agent.call("snapshot")
+    assert agent.evaluate("got") == "hello"
+
+
+def test_an_emptied_field_that_shows_its_choice_again_as_its_list_closes(agent, site):
+    agent.open(
+        site.page(
+            form('<input id=a aria-label=Shelf value=Desks oninput="ariaExpanded = true">')
+            + """<script>const close = () => { a.ariaExpanded = false; a.value = "Desks" };
+            onmouseup = ({target}) => target != a && close(); onkeydown = ({key}) => key == "Escape" && close()</script>"""
+        )
+    )
+    assert agent.fails("fill_form", fields=[{"name": "Shelf", "value": ""}], submit=True).startswith("value_rejected:")
+    assert agent.evaluate("sent") == 0
+    agent.call("fill", name="Shelf", text="")
+    assert TAKEN_BACK in agent.call("press", key="Escape")

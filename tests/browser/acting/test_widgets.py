@@ -164,3 +164,24 @@ def test_checkboxes_in_wrappers(agent, site):
     set_field(agent, "Gift", True)
     agent.call("click", name="Go")
     assert agent.evaluate("[wifi.checked, pear.checked, gift.ariaChecked, pressed]") == [True, True, "true", True]
+
+
+def test_a_select_whose_list_is_empty_until_searched_is_not_said_to_be_emptied(agent, site):
+    agent.open(
+        site.page("""<div style="border: 1px solid; width: 300px"><span id=held>Bob Ray</span>
+        <input style="border: 0" role=combobox aria-label=Rep aria-expanded=false></div>""")
+    )
+    assert "may not be empty" in agent.call("fill_form", fields=[{"name": "Rep", "value": ""}])
+    assert agent.evaluate("held.textContent") == "Bob Ray"
+
+
+def test_a_switch_whose_input_has_no_size_and_no_label(agent, site):
+    agent.open(
+        site.page("""<div style="display: inline-flex" onclick="paid.checked = !paid.checked">
+        <input id=paid type=checkbox role=switch style="position: absolute; width: 0; height: 0; margin: 0; opacity: 0">
+        <span style="width: 40px; height: 20px; background: gray"></span></div>""")
+    )
+    agent.call("fill", role="switch", text="true")
+    assert agent.evaluate("paid.checked") is True
+    agent.call("click", role="switch")
+    assert agent.evaluate("paid.checked") is False

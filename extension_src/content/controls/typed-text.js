@@ -10,6 +10,8 @@ import { CELLS } from "../dom/rows.js";
 import { laidOutText } from "../dom/safe-dom.js";
 import { isSecret } from "../dom/secrets.js";
 import { selectionInField } from "../input/caret.js";
+import { fieldFilling } from "./read-back.js";
+import { watchValue } from "./watch.js";
 
 /** @import { Keystroke } from "../../shared/protocol.js" */
 
@@ -38,6 +40,7 @@ export class TypedText {
   #field;
   /** @type {Element | undefined} What shows the text, if the field has no value that does. */
   #editor;
+  #before;
   #typed = "";
   /** The field's text on either side of the caret. */
   #around = ["", ""];
@@ -45,9 +48,10 @@ export class TypedText {
   #kept = 0;
   #cellText = "";
 
-  /** @param {Element} field focused, with its caret in place */
-  constructor(field) {
+  /** @param {Element} field focused, with its caret in place @param {string} before Its value before it was cleared. */
+  constructor(field, before) {
     this.#field = field;
+    this.#before = before;
     this.#editor = editorAroundHiddenInput(field, true) ?? (isTextField(field) ? undefined : field);
     if (this.#editor === field && takesText(field)) this.#kept = sizeOf(this.#read()) - sizeOf(String(getSelection()));
     if (field.matches(CELLS)) this.#cellText = this.#read();
@@ -112,6 +116,13 @@ export class TypedText {
     );
   }
 
+  /** The page may correct or drop the text only as the field is left. */
+  #watch() {
+    const [field, before] = [this.#field, this.#before];
+    if (this.#editor || !isTextField(field) || !field.value) return;
+    watchValue(fieldFilling(field, field.value, before), { typed: true });
+  }
+
   /** A grid may open an editor at the first key, or write the keys into the cell itself. */
   async #checkCell() {
     const isTaken = () => focusedElement() !== this.#field || this.#read() !== this.#cellText;
@@ -125,7 +136,7 @@ export class TypedText {
     if (field.matches(CELLS) && !takesText(field)) return this.#checkCell();
     // The text has gone on to other fields, or to a part of a date, which shows it as a number.
     if (!takesText(field) || focusedElement() !== field || (field.role === "spinbutton" && this.#editor)) return;
-    if (await becomesTrue(() => this.#holdsTyped(), CATCH_UP_MS)) return;
+    if (await becomesTrue(() => this.#holdsTyped(), CATCH_UP_MS)) return this.#watch();
     // An editor that draws on a canvas cannot be read.
     if (this.#editor?.querySelector("canvas") && !this.#read().trim()) return;
     const value = isSecret(field) ? undefined : clipText(this.#read(), SHOWN_CHARS);

@@ -1,6 +1,22 @@
 // The operations that press keys: giving the target the focus, and keeping text out of anything else.
 
 import { Failure } from "../../shared/failure.js";
+import { beginAction } from "../act/action.js";
+import { checkEnabled, waitForActionable } from "../act/actionability.js";
+import { checkActiveItem } from "../act/active-item.js";
+import { showCursor } from "../act/cursor.js";
+import { waitForEditable } from "../act/editable-target.js";
+import {
+  enterCanvasAround,
+  focusInOtherFrame,
+  focusLost,
+  getsTrustedKeys,
+  takeFocus,
+  takesNoText,
+} from "../act/focus.js";
+import { confirmTrustedKey, startKeyInterceptor } from "../act/key-interceptor.js";
+import { returnToLeftField } from "../act/leave.js";
+import { expectProbe } from "../act/probe.js";
 import { describe } from "../aria/describe.js";
 import { noteArrival, noteForAction } from "../core/action.js";
 import { afterPageFrame, nextTask } from "../core/waiting.js";
@@ -22,18 +38,9 @@ import { domKeystroke } from "../input/keyboard.js";
 import { tabFrom } from "../input/tab-order.js";
 import { controlOf } from "../locator/retarget.js";
 import { targetElement } from "../locator/targets.js";
-import { beginAction } from "./action.js";
-import { checkEnabled, waitForActionable } from "./actionability.js";
-import { checkActiveItem } from "./active-item.js";
-import { showCursor } from "./cursor.js";
-import { waitForEditable } from "./editable-target.js";
-import { enterCanvasAround, focusInOtherFrame, focusLost, getsTrustedKeys, takeFocus, takesNoText } from "./focus.js";
-import { confirmTrustedKey, startKeyInterceptor } from "./key-interceptor.js";
-import { returnToLeftField } from "./leave.js";
-import { expectProbe } from "./probe.js";
 import { TypedText } from "./typed-text.js";
 
-/** @import { ChosenTarget } from "./chosen-target.js" */
+/** @import { ChosenTarget } from "../act/chosen-target.js" */
 /** @import { PageCall } from "../core/call.js" */
 /** @import { KeyOutcome } from "../input/keyboard.js" */
 /** @import { ContinueTabArgs, KeyArgs, KeyResult, Keystroke, PrepareKeysArgs } from "../../shared/protocol.js" */
@@ -111,7 +118,9 @@ export async function prepareKeys({ target, text, clear, trusted, releases }, ca
   else if (point) moveFocus(null);
   await afterFocusHandlers();
   if (pinned && !takesText(pinned)) await checkActiveItem(control, focusedBefore);
-  beginEdit(focusedElement());
+  const field = focusedElement();
+  const uncleared = isTextField(field) ? field.value : "";
+  beginEdit(field);
   if (clear) {
     chosen?.check();
     noteArrival(call);
@@ -128,7 +137,7 @@ export async function prepareKeys({ target, text, clear, trusted, releases }, ca
     text,
     edited: false,
     valueBefore,
-    typed: text ? new TypedText(focusedElement()) : undefined,
+    typed: text ? new TypedText(focusedElement(), uncleared) : undefined,
   };
   pinned?.addEventListener("input", noteTypedInput, { once: true });
   checkPinnedFocus();
