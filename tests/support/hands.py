@@ -21,6 +21,13 @@ TELLS_PLACES = """<style>body { margin: 20px; font: 16px sans-serif } input, sel
 RECORDING = "background/recorder/recording"
 
 
+def keep_debugging_bar(person, family):
+    """Chrome takes its bar away 5 s after an earlier test's debugger has gone, which moves the page under the pointer."""
+    if family == "chrome":
+        tab = person.api("tabs.create", {"url": "about:blank", "active": False})
+        person.api("debugger.attach", {"tabId": tab["id"]}, "1.3")
+
+
 class Hands:
     def __init__(self, person, display, site):
         self._person, self._display, self._sites = person, display, [site, site.other]

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.agent import Agent
-from tests.support.hands import RECORDING, TELLS_PLACES, Hands
+from tests.support.hands import RECORDING, TELLS_PLACES, Hands, keep_debugging_bar
 from tests.support.site import Response
 from tests.support.waiting import wait_until
 
@@ -34,7 +34,8 @@ RECEIPT = (
 
 
 @pytest.fixture
-def hands(person, display, site):
+def hands(person, display, site, family):
+    keep_debugging_bar(person, family)
     yield Hands(person, display, site)
     person.follow(RECORDING, "discardRecording", [])
 
