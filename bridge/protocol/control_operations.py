@@ -119,8 +119,12 @@ OptionOutcome = Literal["taken", "dropped", "ignored"]
 
 
 class FindSurplusArgs(TypedDict):
-    """`mayClear` allows taking out every option, where one alone cannot be."""
+    """`mayClear` allows taking out every option, where one alone cannot be.
 
+    `missed`: what was to be pressed last had gone before the press.
+    """
+
+    missed: bool
     mayOpen: bool
     mayClear: bool
 

@@ -24,6 +24,8 @@ PlainNoteCode = Literal[
     "noOptionChosen",
     "choiceStillShown",
     "choiceAwaitsButton",
+    "optionsAlike",
+    "optionsOnlyHighlighted",
     "pageClosedTab",
     "pageEmpty",
     "pageLoading",

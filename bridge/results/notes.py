@@ -30,6 +30,10 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "noOptionChosen": "the text is entered, and no option is chosen",
     "choiceStillShown": "the select still shows a choice or a placeholder, so it may not be empty",
     "choiceAwaitsButton": "the choice is marked in a dialog, and not confirmed. Click the dialog's button for that",
+    "optionsAlike": "several options have that label, and the first was taken. For another, `select` by value or index",
+    "optionsOnlyHighlighted": (
+        "in a pair of lists this may only highlight the options. Click the button that moves them, before saving"
+    ),
     "pageClosedTab": "the page closed its tab",
     "pageEmpty": "the page is empty",
     "pageLoading": "the page is still loading; this is what has arrived so far",

@@ -349,7 +349,7 @@ export type NamedSecret = {
   user?: string;
 };
 
-export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dragUnnoticed" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameNavigatedInstead" | "heldDragUnnoticed" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "choiceStillShown" | "choiceAwaitsButton" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "valueInvalid" | "valueShownElsewhere";
+export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dragUnnoticed" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameNavigatedInstead" | "heldDragUnnoticed" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "choiceStillShown" | "choiceAwaitsButton" | "optionsAlike" | "optionsOnlyHighlighted" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "valueInvalid" | "valueShownElsewhere";
 
 export type PlainNote = {
   code: PlainNoteCode;
@@ -2405,8 +2405,13 @@ export type FoundOption = {
 
 export type OptionOutcome = "taken" | "dropped" | "ignored";
 
-/** `mayClear` allows taking out every option, where one alone cannot be. */
+/**
+ * `mayClear` allows taking out every option, where one alone cannot be.
+ *
+ * `missed`: what was to be pressed last had gone before the press.
+ */
 export type FindSurplusArgs = {
+  missed: boolean;
   mayOpen: boolean;
   mayClear: boolean;
 };

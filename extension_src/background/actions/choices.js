@@ -98,12 +98,18 @@ async function chooseCustom(call, frameId, { by, wanted }, { mode, leave }) {
  * @returns {Promise<boolean>} whether all had to be taken out, the wanted ones too
  */
 async function removeSurplus(call, frameId, mayClear, mode) {
-  for (let mayOpen = true; ; ) {
+  for (let mayOpen = true, misses = 0; ; ) {
     /** @type {Surplus} */
-    const surplus = await callFrame(call, frameId, "findSurplus", { mayOpen, mayClear });
-    if (surplus.opener !== undefined) await openList(call, frameId, surplus.opener, mode);
-    else if (surplus.press !== undefined) await asStep(call, press(call, frameId, surplus.press, mode));
-    else return Boolean(surplus.cleared);
+    const surplus = await callFrame(call, frameId, "findSurplus", { mayOpen, mayClear, missed: misses > 0 });
+    if (surplus.opener === undefined && surplus.press === undefined) return Boolean(surplus.cleared);
+    try {
+      if (surplus.opener !== undefined) await openList(call, frameId, surplus.opener, mode);
+      else if (surplus.press !== undefined) await asStep(call, press(call, frameId, surplus.press, mode));
+      misses = 0;
+    } catch (error) {
+      // A select may draw all its chips anew a moment after one has changed.
+      if (surplus.press === undefined || !failedWith(error, "stale_ref") || ++misses >= MOST_ATTEMPTS) throw error;
+    }
     mayOpen = surplus.opener === undefined;
   }
 }

@@ -21,12 +21,13 @@ import {
   keepLabel,
   matchOption,
   noSuchOption,
+  noteAlikeOptions,
   optionLabel,
   optionParts,
   optionThatAdds,
 } from "./options.js";
 import { expectToStay, rejectedValue, STATE_CHANGE_MS } from "./read-back.js";
-import { faceOf, otherChips, removerOf, wordsOf } from "./select-box.js";
+import { clearOfRemovers, faceOf, otherChips, removerOf, wordsOf } from "./select-box.js";
 
 /** @import { PageCall } from "../core/call.js" */
 /** @import { ControlNote, FindOptionArgs, FindSurplusArgs, FinishChoiceArgs, FoundOption, OptionOutcome, Surplus, WantedOption } from "../../shared/protocol.js" */
@@ -64,7 +65,7 @@ async function pressKey(select, key, keyCode, held = /** @type {ReturnType<typeo
 /** What to click for the list. In a dialog that is still opening, nothing takes the pointer yet. @param {Element} control */
 async function openerOf(control) {
   await becomesTrue(() => receivesPointer(faceOf(control)), STATE_CHANGE_MS);
-  return { opener: refOf(faceOf(control)) };
+  return { opener: refOf(clearOfRemovers(faceOf(control))) };
 }
 
 /** After a click on the select. One that a click does not open is opened with the keyboard. */
@@ -147,6 +148,7 @@ export async function findOption({ by, wanted, way }, call) {
     return { chosen: true };
   }
   checkOptionEnabled(option);
+  noteAlikeOptions(list.options(), option, wanted);
   keepLabel(option, names[0]);
   const pressed = {
     option,
@@ -340,9 +342,10 @@ async function removeAllChips(select) {
  * @param {FindSurplusArgs} args
  * @returns {Promise<Surplus>}
  */
-export async function findSurplus({ mayOpen, mayClear }) {
+export async function findSurplus({ mayOpen, mayClear, missed }) {
   const select = currentSelect();
   const { list, control, held, removed } = select;
+  if (missed) removed.pop();
   await becomesTrue(() => !surplusOf(select).some((one) => optionLabel(one) === removed.at(-1)), STATE_CHANGE_MS);
   if (!control.isConnected) return {};
   const mayHideSome = !held.size || (select.takesMany && !heldTexts(select).length) || select.counted() > held.size;
@@ -412,6 +415,11 @@ export async function finishChoice({ leave }) {
     (keptOnlyLast || (marks.includes(true) && marks.includes(false) && shown.length < held.length))
   )
     throw rejectedValue(control, "does not keep all these options. Pass one, or click them with a modifier key.");
+  const [lost] = held.find((names) => !shown.includes(names)) ?? [];
+  const mayCountRest = select.texts().some((text) => /\d|…/.test(text.data) && !heldTexts(select).includes(text));
+  const allMarked = marks.length === held.length && !marks.includes(false);
+  if (lost && heldTexts(select).length && !mayCountRest && !allMarked)
+    throw rejectedValue(control, `no longer shows ${quote(lost)}. Look at what it holds, and choose again.`);
   // Several chips may be drawn as the first and a count.
   const isUndone = () => shown.length > 0 && !shown.some((names) => select.shows(names)) && select.isBackAtStart();
   if (isUndone()) throw rejectedValue(control, "gave up the option as its list closed. Look at what the page says.");

@@ -2,12 +2,15 @@
 
 import { Failure } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
-import { noteArrival } from "../core/action.js";
+import { noteArrival, noteForAction } from "../core/action.js";
 import { becomesTrue, nextTask } from "../core/waiting.js";
+import { flatClosest } from "../dom/flat-tree.js";
 import { shownOptions } from "../dom/forms.js";
+import { safeDom } from "../dom/safe-dom.js";
+import { isVisible } from "../dom/visibility.js";
 import { moveFocus } from "../input/focus.js";
 import { pickOptions } from "../input/values.js";
-import { checkOptionEnabled, matchOption, noSuchOption } from "./options.js";
+import { checkOptionEnabled, matchOption, noSuchOption, noteAlikeOptions } from "./options.js";
 import { expectToStay, undoneValue } from "./read-back.js";
 
 /** @import { ChosenTarget } from "../act/chosen-target.js" */
@@ -42,6 +45,18 @@ export async function nativeOptions(select, { by, wanted }, call) {
   return options;
 }
 
+/** Two lists with buttons between them that move options. What counts there is the list that an option is in.
+ * @param {HTMLSelectElement} select */
+function isOneOfPair(select) {
+  if (!select.multiple || !isVisible(select)) return false;
+  const listsIn = (/** @type {Element} */ box) => [...safeDom.all(box, "select[multiple]")].filter(isVisible);
+  const box = flatClosest(select, (one) => listsIn(one).length > 1);
+  if (!box || listsIn(box).length > 2) return false;
+  const parts = [...safeDom.all(box, "select[multiple], button, a, [type=button], [role=button]")];
+  const [first, second] = listsIn(box).map((list) => parts.indexOf(list));
+  return parts.slice(first + 1, second).filter(isVisible).length > 1;
+}
+
 /** @param {HTMLSelectElement} select @param {OptionChoice} choice @param {PageCall} call @param {ChosenTarget} chosen */
 export async function chooseNative(select, choice, call, chosen) {
   const options = await nativeOptions(select, choice, call);
@@ -50,6 +65,8 @@ export async function chooseNative(select, choice, call, chosen) {
   if (select.ariaHidden !== "true") moveFocus(select);
   chosen.check();
   noteArrival(call);
+  for (const [index, option] of options.entries()) noteAlikeOptions(shownOptions(select), option, choice.wanted[index]);
+  if (isOneOfPair(select)) noteForAction({ code: "optionsOnlyHighlighted" });
   pickOptions(select, options);
   await nextTask();
   const values = (/** @type {Iterable<HTMLOptionElement>} */ list) =>

@@ -2,7 +2,7 @@
 
 import { Failure, quote } from "../../shared/failure.js";
 import { nameOf } from "../aria/names.js";
-import { currentAction } from "../core/action.js";
+import { currentAction, noteForAction } from "../core/action.js";
 import { clipText, collapseSpace } from "../core/text.js";
 import { flatChildren, flatClosest, flatParent } from "../dom/flat-tree.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
@@ -89,6 +89,18 @@ export function matchOption(options, by, wanted) {
   }
   const titled = options.filter((option) => optionParts(option).includes(label));
   return titled.length === 1 ? titled[0] : undefined;
+}
+
+/**
+ * Two people may have one name. An option that a list only repeats has the same value each time.
+ * @param {Element[]} options @param {Element} option @param {string | number} wanted
+ */
+export function noteAlikeOptions(options, option, wanted) {
+  const [label, value] = [optionLabel(option), optionValue(option)];
+  if (typeof wanted !== "string" || collapseSpace(wanted).trim().toLowerCase() !== label.toLowerCase()) return;
+  const isAlike = (/** @type {Element} */ one) =>
+    one !== option && (value === null || optionValue(one) !== value) && optionLabel(one) === label && !isDisabled(one);
+  if (options.some(isAlike)) noteForAction({ code: "optionsAlike" });
 }
 
 /** The option that offers to add the text as a new one, as `Create "text"` does. @param {Element[]} options @param {string} text */

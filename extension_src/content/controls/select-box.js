@@ -3,9 +3,9 @@
 import { receivesPointer } from "../act/hit-test.js";
 import { collapseSpace } from "../core/text.js";
 import { isTextField } from "../dom/editable.js";
-import { flatContains, flatParent, flatPath } from "../dom/flat-tree.js";
+import { deepElementFromPoint, flatContains, flatParent, flatPath } from "../dom/flat-tree.js";
 import { widgetOver } from "../dom/forms.js";
-import { bringIntoView } from "../dom/geometry.js";
+import { bringIntoView, middleOf } from "../dom/geometry.js";
 import { labelsOf } from "../dom/labels.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isVisible } from "../dom/visibility.js";
@@ -15,6 +15,7 @@ const FIELDS = "input, textarea, select, [role=combobox], [role=checkbox], [role
 export const ANNOUNCEMENTS = "[aria-live], [role=log], [role=status], [role=alert]";
 /** What stands for the chips that are not drawn, such as "+2". */
 export const CHIP_COUNT = /^\W*\+\s*(\d+)/;
+const CROSS = /^[×✕✖⨯x]$/;
 const BOX_LEVELS = 5;
 // An input this narrow only takes the keys; what a person sees is drawn around it.
 const TINY_PX = 20;
@@ -115,7 +116,18 @@ export function otherChips(wanted, box, control) {
 export function removerOf(chip) {
   const parts = [...chip.querySelectorAll("*")].filter((part) => isVisible(part));
   return (
-    parts.findLast((part) => part.matches("button, [role=button]") || /^[×✕✖⨯x]$/.test(wordsOf(part))) ??
+    parts.findLast((part) => part.matches("button, [role=button]") || CROSS.test(wordsOf(part))) ??
     parts.findLast((part) => part.matches("svg, i"))
   );
+}
+
+/** A click goes to the middle of a box, where a chip may have its cross. Its field or a text then stands for it. @param {Element} box */
+export function clearOfRemovers(box) {
+  const { x, y } = middleOf(box);
+  const hit = deepElementFromPoint(x, y);
+  if (!hit || hit === box || !flatContains(box, hit) || !(hit.closest("svg, i") || CROSS.test(wordsOf(hit))))
+    return box;
+  const texts = drawnTexts(box).filter((text) => !CROSS.test(wordsOf(text)));
+  const parts = [...safeDom.all(box, "input"), ...texts.flatMap((text) => text.parentElement ?? [])];
+  return parts.find(receivesPointer) ?? box;
 }

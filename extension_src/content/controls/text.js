@@ -23,6 +23,7 @@ import { isBlank } from "./value-matching.js";
 const MOST_KEYS = 200;
 // A mask is for numbers, dates and codes, which are short.
 const LONGEST_MASKED = 40;
+const UNIDENTIFIED = namedKeystroke("Unidentified", 0);
 
 /** @param {Element} control @param {string} text @param {FillOptions} options @returns {FillSteps} */
 export async function* fillText(control, text, options) {
@@ -91,7 +92,8 @@ async function* waysToEnter(field, text, options, results) {
   }
   yield async function* insertAndRelease() {
     yield* insert();
-    if (digit && focusedElement() === field) fireKey("keyup", digit, []);
+    // Older pages filter or count when a key is released.
+    if (focusedElement() === field) fireKey("keyup", digit ?? UNIDENTIFIED, []);
   };
   // Typing over the old text leaves it alone if the keys are refused.
   if (text) yield () => typeText(field, text, options, false);

@@ -297,3 +297,10 @@ def test_text_that_the_page_marks_as_invalid_is_noted(agent, site, mark):
     result = agent.call("fill_form", fields=[{"name": "Day", "value": "06/07/2032"}])
     assert "marks the text as invalid" in result
     assert 'value="06/07/2032" invalid' in result
+
+
+@pytest.mark.parametrize("text", ["order", "order 7", ""])
+def test_a_filter_that_listens_for_released_keys(agent, site, text):
+    agent.open(site.page('<input aria-label=Filter value=old onkeyup="filtered = value">'))
+    agent.call("fill", name="Filter", text=text)
+    assert agent.evaluate("filtered") == text
