@@ -75,8 +75,11 @@ export async function followSuggestions(call, frameId, choice, { note, ...option
 }
 
 /** @param {TabCall} call @param {number} frameId @param {OptionChoice} choice @param {Choosing} options */
-async function chooseCustom(call, frameId, { by, wanted }, { mode, leave }) {
+async function chooseCustom(call, frameId, { by, wanted: given }, { mode, leave }) {
   try {
+    // An empty text names an option without a label or value, and otherwise asks for no choice.
+    const isEmpty = given.length === 1 && given[0] === "";
+    const wanted = isEmpty && !(await offers(call, frameId, { by, wanted: "" }, mode)) ? [] : given;
     for (const mayClear of [true, false]) {
       for (const [index, one] of wanted.entries()) {
         const choosing = chooseOption(call, frameId, { by, wanted: one }, mode);
@@ -90,6 +93,17 @@ async function chooseCustom(call, frameId, { by, wanted }, { mode, leave }) {
     throw error;
   }
   return (await callFrame(call, frameId, "finishChoice", { leave })) ?? undefined;
+}
+
+/** @param {TabCall} call @param {number} frameId @param {WantedOption} option @param {Mode} mode */
+async function offers(call, frameId, option, mode) {
+  const look = () => callFrame(call, frameId, "findOption", { ...option, way: "look" });
+  let found = await look();
+  if (found.opener !== undefined) {
+    await openList(call, frameId, found.opener, mode);
+    found = await look();
+  }
+  return found.chosen || found.option !== undefined;
 }
 
 /**

@@ -27,7 +27,7 @@ import {
   optionThatAdds,
 } from "./options.js";
 import { expectToStay, rejectedValue, STATE_CHANGE_MS } from "./read-back.js";
-import { clearOfRemovers, faceOf, otherChips, removerOf, wordsOf } from "./select-box.js";
+import { clearerOf, clearOfRemovers, faceOf, otherChips, removerOf, wordsOf } from "./select-box.js";
 
 /** @import { PageCall } from "../core/call.js" */
 /** @import { ControlNote, FindOptionArgs, FindSurplusArgs, FinishChoiceArgs, FoundOption, OptionOutcome, Surplus, WantedOption } from "../../shared/protocol.js" */
@@ -358,6 +358,11 @@ export async function findSurplus({ mayOpen, mayClear, missed }) {
   if (next && press) {
     removed.push(optionLabel(next));
     return { press: refOf(press) };
+  }
+  const clearer = !held.size && !removed.includes("") && select.shown() && clearerOf(control);
+  if (clearer) {
+    removed.push("");
+    return { press: refOf(clearer) };
   }
   if (!mayClear) return {};
   await removeAllChips(select);

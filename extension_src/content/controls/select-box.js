@@ -121,6 +121,21 @@ export function removerOf(chip) {
   );
 }
 
+/** The cross that empties a select. Its arrow is an icon too, so it has to say what it is. @param {Element} control */
+export function clearerOf(control) {
+  // Outside the select's own outline, a cross may clear or close anything.
+  const isOutlined = (/** @type {Element} */ one) => {
+    const { borderLeftWidth, boxShadow } = getComputedStyle(one);
+    return (hasBorder(one) && borderLeftWidth !== "0px") || boxShadow.includes("inset");
+  };
+  const box = (isTextField(control) && wrappersOf(control).find(isOutlined)) || control;
+  const saysSo = (/** @type {Element} */ part) =>
+    CROSS.test(wordsOf(part)) ||
+    (!wordsOf(part) &&
+      ["aria-label", "title", "class"].some((name) => /(\b|_)clear(\b|_)/i.test(part.getAttribute(name) ?? "")));
+  return [...safeDom.all(box, "*")].find((part) => saysSo(part) && isVisible(part) && receivesPointer(part));
+}
+
 /** A click goes to the middle of a box, where a chip may have its cross. Its field or a text then stands for it. @param {Element} box */
 export function clearOfRemovers(box) {
   const { x, y } = middleOf(box);

@@ -79,3 +79,34 @@ def test_an_option_that_a_later_one_pushes_out(agent, site):
         "select", name="Tags", role="combobox", labels=["Sale", "Red", "New"]
     )
     assert agent.evaluate("held") == ["Red", "New"]
+
+
+SINGLE = """<div id=box role=combobox tabindex=0 aria-label=Status aria-controls=list aria-expanded=false
+  style="border: 1px solid; width: 300px"><span id=held>Draft</span>%s</div>
+<ul id=list role=listbox hidden><li role=option>Draft<li role=option>Open</ul><script>
+const show = (open) => { list.hidden = !open; box.ariaExpanded = open; };
+box.onclick = ({target}) => target.id == "cross" ? held.textContent = "" : show(true);
+onkeydown = ({key}) => key == "Escape" && show(false);
+</script>"""
+
+
+@pytest.mark.parametrize("cross", ["<b id=cross>×</b>", "<i id=cross title=Clear style='padding: 0 8px'></i>"])
+def test_a_select_is_emptied_by_its_cross(agent, site, cross):
+    agent.open(site.page(SINGLE % cross))
+    agent.call("fill", name="Status", role="combobox", text="")
+    assert agent.evaluate("[held.textContent, list.hidden]") == ["", True]
+
+
+def test_a_select_without_a_cross_is_not_said_to_be_emptied(agent, site):
+    agent.open(site.page(SINGLE % ""))
+    assert 'still holds "Draft"' in agent.fails("fill", name="Status", role="combobox", text="")
+    assert agent.evaluate("[held.textContent, list.hidden]") == ["Draft", True]
+
+
+def test_a_cross_beside_a_select_is_left_alone(agent, site):
+    agent.open(
+        site.page("""<div><span>Draft</span><input readonly role=combobox aria-label=Status aria-expanded=false style="border: 0">
+        <b onclick="window.closedIt = true">×</b></div>""")
+    )
+    assert "may not be empty" in agent.call("select", name="Status", labels=[])
+    assert agent.evaluate("window.closedIt ?? false") is False
