@@ -80,7 +80,10 @@ class RowWalk {
   /** Those not collected yet. @param {DrawnRow[]} drawn */
   #newRows(drawn) {
     const headers = drawn.filter((row) => row.isHeader);
-    this.header ??= headers.toSorted((a, b) => b.cells.size - a.cells.size)[0];
+    // Rows above it group the columns, and one below it holds filters.
+    const named = (/** @type {DrawnRow} */ row) =>
+      [...row.cells.values()].filter((text) => /[\p{L}\p{N}]/u.test(text)).length;
+    this.header ??= headers.toSorted((a, b) => named(b) - named(a) || b.cells.size - a.cells.size)[0];
     this.headerRows = Math.max(this.headerRows, headers.length);
     const origin = (this.box === pageScroller() ? 0 : safeDom.rect(this.box).top) - this.box.scrollTop;
     const middleOf = (/** @type {DrawnRow} */ row) => row.top + row.height / 2 - origin;

@@ -9,6 +9,7 @@ const ROW_KEY_ATTRIBUTE =
   /^(aria-(rowindex|posinset)|(data-)?((row|item|list)-?)?(key|index|idx)|(data-|(data-)?(row|item)-?)id|data-row)$/;
 export const ROW_SELECTOR = "tr, li, [role=row], [role=listitem], [role=option], [role=treeitem], [role=article]";
 export const CELLS = "td, [role=cell], [role=gridcell]";
+export const CELLS_AND_HEADERS = `${CELLS}, th, [role=columnheader], [role=rowheader]`;
 const PRESSED_CONTROLS =
   "a[href], button, select, [role=button], [onclick], input:is([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=number], [aria-label])";
 const CONTROLS = `${PRESSED_CONTROLS}, input`;

@@ -4,13 +4,13 @@ import { checkedState } from "../aria/states.js";
 import { collapseSpace } from "../core/text.js";
 import { flatChildren, flatClosest, flatContains, flatParent } from "../dom/flat-tree.js";
 import { queryDeep } from "../dom/query.js";
+import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { isElementNode, safeDom } from "../dom/safe-dom.js";
 import { isVisible } from "../dom/visibility.js";
 import { safeText } from "./inspect.js";
 
 const TABLE_ROWS = "tr, [role=row]";
 const LIST_ROWS = "li, article, [role=listitem], [role=option], [role=treeitem], [role=article]";
-const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 const LONGEST_CELL = 2000;
 
 /**
@@ -70,7 +70,7 @@ function cellText(cell) {
 /** @param {Element} row @returns {DrawnRow} */
 function drawnRow(row) {
   const { top, height } = safeDom.rect(row);
-  const cells = outermost(row, CELLS);
+  const cells = outermost(row, CELLS_AND_HEADERS);
   const numbers = cells.map((cell) => numberIn(cell, "aria-colindex"));
   const hasColumnNumbers = cells.length > 0 && !numbers.includes(undefined);
   const sign = getComputedStyle(row).direction === "rtl" ? -1 : 1;

@@ -13,6 +13,7 @@ import { flatChildren } from "../dom/flat-tree.js";
 import { frameIdsOf } from "../dom/frames.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { queryDeep } from "../dom/query.js";
+import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
 import { HIDDEN_VALUE, isSecret, noteSecretsIn, shownText } from "../dom/secrets.js";
 import { isUnseenLiveRegion } from "../dom/seen.js";
@@ -84,10 +85,17 @@ const isDataTable = cachedPerRead(
   (/** @type {Element | null} */ table) => !!table && !safeDom.all(table, "table").length,
 );
 
+/** A page may repeat a cell's role on its content, which adds no column. @param {Element} element @param {string} role */
+function isCellInCell(element, role) {
+  if (!/cell$|header$/.test(role) || !safeDom.attribute(element, "role") || !element.parentElement) return false;
+  const around = safeDom.closest(element.parentElement, `tr, [role=row], ${CELLS_AND_HEADERS}`);
+  return around !== null && /cell$|header$/.test(roleOf(around));
+}
+
 /** The start tag, without its brackets, that says what the element is; "" if it means nothing.
  * @param {Element} element @param {string} tag @param {string} role @param {CSSStyleDeclaration} style */
 function meaningfulTag(element, tag, role, style) {
-  const tableTag = tag === "figcaption" ? undefined : TABLE_TAGS.get(role);
+  const tableTag = tag === "figcaption" || isCellInCell(element, role) ? undefined : TABLE_TAGS.get(role);
   if (tableTag && isDataTable(safeDom.closest(element, "table, [role=table], [role=grid], [role=treegrid]"))) {
     if (!safeDom.hasAttributes(element)) return tableTag;
     // The bridge rebuilds a table that has a role, whose rows and cells may be in any wrappers and in any order.

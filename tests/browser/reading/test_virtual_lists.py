@@ -67,3 +67,15 @@ def test_a_tick_is_read_from_the_checkbox_that_the_page_draws(agent, site):
     rows = [row.format("true", "Ann"), row.format("false", "Bob"), row.format("mixed", "Cy")]
     agent.open(site.page(f"<table><tr><th>Pick<th>Name{''.join(rows)}<tr><td><input type=checkbox checked><td>Di"))
     assert all_pages(agent)[2:6] == ["| [x] | Ann |", "| [ ] | Bob |", "| [-] | Cy |", "| [x] | Di |"]
+
+
+@pytest.mark.parametrize("mode", [{}, {"mode": "rows"}])
+def test_headers_that_repeat_their_role_under_a_row_of_groups(agent, site, mode):
+    def row(role, *texts):
+        return f"<div role=row style='display: flex'>{''.join(f'<div role={role} style=width:90px>{text}</div>' for text in texts)}</div>"
+
+    names = [f"<div role=columnheader>{name}</div>" for name in ("Run", "Created")]
+    rows = row("columnheader", "", "") + row("columnheader", *names) + row("gridcell", "run-39", "today")
+    agent.open(site.page(f"<div role=grid>{rows}</div>"))
+    table = agent.call("read", **mode)
+    assert "| Run | Created |" in table and "| run-39 | today |" in table
