@@ -349,7 +349,7 @@ export type NamedSecret = {
   user?: string;
 };
 
-export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dragUnnoticed" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameNavigatedInstead" | "heldDragUnnoticed" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "choiceStillShown" | "choiceAwaitsButton" | "optionsAlike" | "optionsOnlyHighlighted" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "valueInvalid" | "valueShownElsewhere";
+export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dialogHasButtons" | "dragUnnoticed" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameNavigatedInstead" | "heldDragUnnoticed" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "choiceStillShown" | "choiceAwaitsButton" | "optionsAlike" | "optionsOnlyHighlighted" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "selectReplaced" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "valueInvalid" | "valueShownElsewhere";
 
 export type PlainNote = {
   code: PlainNoteCode;

@@ -403,7 +403,7 @@ export async function finishChoice({ leave }) {
   await nextTask();
   select.observer.disconnect();
   withdrawLostClicks();
-  if (!control.isConnected) return select.note;
+  if (!control.isConnected) return select.note ?? (select.hadOthers() ? { code: "selectReplaced" } : undefined);
   if (extraLabel) throw rejectedValue(control, `also holds ${quote(extraLabel)}. Take that out with \`click\`.`);
   if (select.counted() > held.length)
     throw rejectedValue(control, "also holds other options. Take those out with `click`.");

@@ -83,6 +83,9 @@ export class CustomSelect {
     /** @type {string} What it showed with no search in it. */
     this.resting = this.shown();
     this.initial = this.resting;
+    this.hadChips = this.texts().some((text) =>
+      flatClosest(flatParent(text), (box) => !flatContains(box, control) && !!safeDom.all(box, "button").length),
+    );
     this.observer = new MutationObserver((records) => this.#notice(records));
     this.observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
   }
@@ -133,6 +136,13 @@ export class CustomSelect {
     const chips = labels.filter((label) => texts.includes(label)).length || Number(hasChip);
     if (chips) this.takesMany = this.list.takesMany = true;
     return chips && chips + Number(count);
+  }
+
+  /** Whether it takes several, and began with an option that is neither wanted nor known to be taken out. */
+  hadOthers() {
+    const dealtWith = [...this.held.values(), this.removed].flat().join("\n");
+    const isOther = (/** @type {string} */ text) => /[\p{L}\p{N}]/u.test(text) && !dealtWith.includes(text);
+    return (this.takesMany || this.hadChips) && this.initial.split("\n").some(isOther);
   }
 
   isBackAtStart() {

@@ -2,7 +2,7 @@
 
 import { Failure, quote } from "../../shared/failure.js";
 import { checkEnabled } from "../act/actionability.js";
-import { currentAction, noteArrival } from "../core/action.js";
+import { currentAction, noteArrival, noteForAction } from "../core/action.js";
 import { nextTask } from "../core/waiting.js";
 import { isTextField, takesFocus } from "../dom/editable.js";
 import { afterPageListeners } from "../dom/events.js";
@@ -62,11 +62,15 @@ export function prepareSubmit({ refs }, call) {
       `ref ${reused} now stands for another item, so the form was not submitted. Take a new snapshot.`,
     );
   const field = fields.findLast((control) => control instanceof HTMLInputElement && isTextField(control));
+  const button = form && defaultButtonOf(form);
+  const dialog = fields[0] && safeDom.closest(fields[0], "dialog, [role$=dialog]");
+  // Such a dialog often takes no notice of Enter or of `submit`.
+  if (!button && dialog && [...safeDom.all(dialog, "button")].some((one) => isVisible(one) && one.textContent.trim()))
+    noteForAction({ code: "dialogHasButtons" });
   if (!form) {
     if (field) return { field: refOf(field) };
     throw new Failure("not_found", "these fields are in no form. Click the page's own button.");
   }
-  const button = defaultButtonOf(form);
   const invalid = /** @type {HTMLInputElement | null} */ (form.querySelector(":is(input, select, textarea):invalid"));
   if (invalid && !form.noValidate && !button?.formNoValidate) {
     throw rejectedValue(invalid, `stops the form: ${quote(invalid.validationMessage)}. Mend that, then submit.`);

@@ -53,7 +53,7 @@ function hasBorder(element) {
 export function boxOf(control) {
   if (!isTextField(control) && drawnTexts(control).length) return control;
   const wrappers = wrappersOf(control);
-  const { height } = safeDom.rect(wrappers[2] ?? control);
+  const height = Math.max(...wrappers.slice(0, 3).map((box) => safeDom.rect(box).height));
   // Further out, a border around something much taller is a card's.
   const framed = wrappers.find((box, level) => hasBorder(box) && (level < 3 || safeDom.rect(box).height < 2 * height));
   return framed ?? wrappers.slice(0, 3).at(-1) ?? control;
@@ -81,7 +81,8 @@ function isNear(box, control) {
  * @param {Element} box @param {(element: Element) => boolean} isInList
  */
 export function textsIn(box, isInList) {
-  return drawnTexts(box, `select, label, legend, ${ANNOUNCEMENTS}`).filter(
+  // A chip may have the role of a status, and is told from one by its cross.
+  return drawnTexts(box, `select, label, legend, :is(${ANNOUNCEMENTS}):not([role=status]:has(button))`).filter(
     (text) => !isInList(/** @type {Element} */ (flatParent(text))),
   );
 }

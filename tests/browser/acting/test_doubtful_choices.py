@@ -110,3 +110,35 @@ def test_a_cross_beside_a_select_is_left_alone(agent, site):
     )
     assert "may not be empty" in agent.call("select", name="Status", labels=[])
     assert agent.evaluate("window.closedIt ?? false") is False
+
+
+# The input is four levels inside the outline, and one of them has no height.
+STATUS_CHIPS = """<div id=box style="border: 1px solid; width: 400px; padding: 4px"><div style="display: flex"><span id=chips></span>
+<div style="height: 0"><div><input id=field role=combobox aria-label=Aliases aria-controls=list aria-expanded=false
+  style="border: 0; width: 30px"></div></div></div></div>
+<ul id=list role=listbox hidden><li role=option>beta<li role=option>champion</ul><script>
+held = ["beta"], replaces = false;
+const show = (open) => { list.hidden = !open; field.ariaExpanded = open; };
+const draw = () => chips.innerHTML = held.map((name) => `<span role=status>${name}<button value=${name}>×</button></span>`).join("");
+draw();
+box.onclick = ({target}) => target.localName == "button" ? draw(held = held.filter((name) => name != target.value)) : show(true);
+onkeydown = ({key}) => key == "Escape" && show(false);
+list.onclick = ({target}) => {
+  draw(held.push(target.textContent));
+  show(false);
+  if (replaces) field.replaceWith(field.cloneNode());
+};
+</script>"""
+
+
+def test_chips_that_have_the_role_of_a_status(agent, site):
+    agent.open(site.page(STATUS_CHIPS))
+    agent.call("select", name="Aliases", labels=["champion"])
+    assert agent.evaluate("held") == ["champion"]
+
+
+def test_a_select_that_is_drawn_anew_with_its_old_chip(agent, site):
+    agent.open(site.page(STATUS_CHIPS))
+    agent.evaluate("replaces = true")
+    assert "may still hold" in agent.call("select", name="Aliases", labels=["champion"])
+    assert agent.evaluate("held") == ["beta", "champion"]

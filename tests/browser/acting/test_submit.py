@@ -77,3 +77,13 @@ def test_a_lone_field_is_sent_though_it_takes_enter_but_not_if_it_is_a_password(
     agent.call("navigate", url=site.page("<form action=/save onkeydown='return false'><input id=a name=q></form>"))
     agent.call("fill_form", fields=fields(a="tea"), submit=True)
     assert [request.query for request in site.seen("/form") + site.seen("/save")] == [{}, {"q": "tea"}]
+
+
+@pytest.mark.parametrize(("owner", "saved"), [("", False), ("form=f", True)])
+def test_a_dialog_that_saves_only_by_a_button_outside_its_form(agent, site, owner, saved):
+    agent.open(
+        site.page(f"""<div role=dialog><form id=f onsubmit="return false"><input aria-label=Name></form>
+        <button {owner} onclick="window.saved = true">Create</button></div>""")
+    )
+    result = agent.call("fill_form", fields=[{"name": "Name", "value": "Trial"}], submit=True)
+    assert ("no submit button" not in result) == agent.evaluate("window.saved ?? false") == saved
