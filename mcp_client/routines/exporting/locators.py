@@ -23,6 +23,15 @@ class NoEquivalent(Exception):
     """Playwright's methods cannot say this."""
 
 
+def _css_for(target: RoutineTarget, attribute: str) -> str | None:
+    """None if the target lacks the attribute, or its value would need escaping."""
+    value = target.attributes.get(attribute, "")
+    if not re.fullmatch(r"[\w :.\[\]-]+", value):
+        return None
+    parts = [f'[class~="{one}"]' for one in value.split()] if attribute == "class" else [f'[{attribute}="{value}"]']
+    return target.tag + "".join(parts)
+
+
 class Locators:
     def __init__(self, language: Language, page: str) -> None:
         self._language, self._page = language, page
@@ -115,7 +124,13 @@ class Locators:
         if target.selector and not templates.parameters_in(target.name):
             return self.of_selector(target.selector, scope)
         if target.name and has_role:
-            return call(scope, "getByRole", quoted(target.role), **self._naming(target.name, target))
+            found = call(scope, "getByRole", quoted(target.role), **self._naming(target.name, target))
+            css = _css_for(target, "class")
+            if css and target.tag in ("div", "span") and templates.parameters_in(target.name):
+                # A list may give a role only to its selected item, and an argument may name any of the items.
+                text = call(scope, "getByText", target.name, exact=True)
+                return call(found, "or", call(call(scope, "locator", quoted(css)), "and", text))
+            return found
         if target.name and not target.tag:
             return Code(f"(await {call('', 'byName', Code(scope), target.name)})")
         if target.name:
@@ -125,9 +140,8 @@ class Locators:
         if "data-testid" in attributes:
             return call(scope, "getByTestId", attributes["data-testid"])
         for key in ("id", "name", "class"):
-            if re.fullmatch(r"[\w :.\[\]-]+", value := attributes.get(key, "")):
-                parts = [f'[class~="{one}"]' for one in value.split()] if key == "class" else [f'[{key}="{value}"]']
-                return call(scope, "locator", quoted(target.tag + "".join(parts)))
+            if css := _css_for(target, key):
+                return call(scope, "locator", quoted(css))
         if has_role:
             return call(scope, "getByRole", quoted(target.role))
         return call(scope, "locator", quoted(target.tag))
