@@ -25,6 +25,9 @@ async function byName(page, name) {
   await control.or(text).first().waitFor();
   return (await control.count()) ? control : text;
 }""",
+    "wholeText": r"""function wholeText(text) {
+  return new RegExp(`^\\s*${text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}\\s*$`);
+}""",
     "withValue": """// The one of these fields that holds the value, as the method `read` gives it.
 async function withValue(page, fields, read, value) {
   for (const end = Date.now() + 15000; ; await page.waitForTimeout(100)) {
@@ -76,6 +79,8 @@ async def by_name(page, name):
     text = page.get_by_text(name, exact=True).filter(visible=True)
     await control.or_(text).first.wait_for()
     return control if await control.count() else text""",
+    "whole_text": r"""def whole_text(text):
+    return re.compile(rf"^\s*{re.escape(text)}\s*$")""",
     "with_value": """# The one of these fields that holds the value, as the method `read` gives it.
 async def with_value(page, fields, read, value):
     for _ in range(150):

@@ -128,8 +128,8 @@ class Locators:
             css = _css_for(target, "class")
             if css and target.tag in ("div", "span") and templates.parameters_in(target.name):
                 # A list may give a role only to its selected item, and an argument may name any of the items.
-                text = call(scope, "getByText", target.name, exact=True)
-                return call(found, "or", call(call(scope, "locator", quoted(css)), "and", text))
+                items = call(scope, "locator", quoted(css))
+                return call(found, "or", call(items, "filter", hasText=call("", "wholeText", target.name)))
             return found
         if target.name and not target.tag:
             return Code(f"(await {call('', 'byName', Code(scope), target.name)})")

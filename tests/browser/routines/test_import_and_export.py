@@ -67,16 +67,17 @@ def test_a_page_shows_an_upload_by_its_name(agent, routine, site, tmp_path, run_
 def test_an_export_finds_an_item_of_a_list_that_gives_a_role_only_to_its_first(agent, routine, site, run_export):
     site.route("/told", "")
     agent.open(
-        site.page("""<h1>ferry</h1><main onclick="fetch('/told', {method: 'POST', body: event.target.textContent})">
-        <p><span class=item role=button>buoy</span><p><span class=item>ferry boat</span><p><span class=item>ferry</span>""")
+        site.page("""<h1>ferry (1)</h1><main onclick="fetch('/told', {method: 'POST', body: event.target.textContent})">
+        <p><span class=item role=button><span>buoy</span></span><p><span class=item><b>ferry (1)</b> boat</span>
+        <p><span class=item>ferry 1</span><p><span class=item> <span>ferry (1)</span> </span>""")
     )
     agent.call("click", name="buoy")
     routine.save(folder="buoy")
     forms = forms_in(agent.family)
     for form in forms:
-        run_export(form, "folder=ferry")
+        run_export(form, "folder=ferry (1)")
     run_export("js", "folder=buoy")
-    assert [request.body for request in site.seen("/told")] == [b"buoy", *[b"ferry"] * len(forms), b"buoy"]
+    assert [request.body for request in site.seen("/told")] == [b"buoy", *[b"ferry (1)"] * len(forms), b"buoy"]
 
 
 def test_an_export_sends_a_form_that_ends_in_a_textarea(agent, routine, site, run_export):
