@@ -75,7 +75,7 @@ async def upload(tab: Tab, args: UploadArgs) -> str:
     more = f" and {len(named) - NAMED_FILES} more" if len(named) > NAMED_FILES else ""
     done = f"{'dropped' if way == 'drop' else 'attached'} {', '.join(named[:NAMED_FILES])}{more}"
     if effects == NO_CHANGE or (effects and all(_FILE_INPUT_LINE.match(line) for line in effects.splitlines())):
-        effects += "\nnote: the page has not reacted. It may wait for its form to be sent, or have refused the files"
+        tab.note("the page has not reacted. It may wait for its form to be sent, or have refused the files")
     return f"{done}\n{effects}".rstrip()
 
 
