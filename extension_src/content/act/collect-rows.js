@@ -3,6 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { withReadCache } from "../core/read-cache.js";
 import { onRelease } from "../core/release.js";
+import { hasLetterOrDigit } from "../core/text.js";
 import { becomesTrue } from "../core/waiting.js";
 import { DOCUMENT_TOKEN } from "../dom/document.js";
 import { elementsUnder, queryDeep } from "../dom/query.js";
@@ -81,8 +82,7 @@ class RowWalk {
   #newRows(drawn) {
     const headers = drawn.filter((row) => row.isHeader);
     // Rows above it group the columns, and one below it holds filters.
-    const named = (/** @type {DrawnRow} */ row) =>
-      [...row.cells.values()].filter((text) => /[\p{L}\p{N}]/u.test(text)).length;
+    const named = (/** @type {DrawnRow} */ row) => [...row.cells.values()].filter(hasLetterOrDigit).length;
     this.header ??= headers.toSorted((a, b) => named(b) - named(a) || b.cells.size - a.cells.size)[0];
     this.headerRows = Math.max(this.headerRows, headers.length);
     const origin = (this.box === pageScroller() ? 0 : safeDom.rect(this.box).top) - this.box.scrollTop;

@@ -2,13 +2,13 @@
 // This tells the two apart.
 
 import { cachedPerRead } from "../core/read-cache.js";
+import { hasLetterOrDigit } from "../core/text.js";
 import { flatChildren, flatParent, flatPath } from "../dom/flat-tree.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
 import { isSecret } from "../dom/secrets.js";
 import { isSeen, isVisuallyHidden } from "../dom/seen.js";
 import { LONGEST_VALUE } from "./states.js";
 
-const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 const TICK_OR_CROSS = /[✓✔☑✅🗸✗✘]/u;
 // Separators, quotation marks, arrows, geometric shapes, and the characters of icon fonts.
 const ORNAMENTS = /^[\s/\\|·•‣⁃«»‹›<>❯❮⌄“”„‘’"'\u200b\u2190-\u21ff\u25a0-\u25ff\p{Co}]*$/u;
@@ -31,10 +31,10 @@ export function hasIconFont(style) {
 
 /** Whether a text without words adds nothing where it stands. @param {string} text @param {Element} element */
 export function isOrnament(text, element) {
-  if (WORD_CHARACTER.test(text) || TICK_OR_CROSS.test(text)) return false;
+  if (hasLetterOrDigit(text) || TICK_OR_CROSS.test(text)) return false;
   if (ORNAMENTS.test(text)) return true;
   const owner = text.length <= LONGEST_SYMBOL && safeDom.closest(element, SPEAKS_FOR_CONTENT);
-  return Boolean(owner && WORD_CHARACTER.test(safeDom.attribute(owner, "aria-label") ?? safeDom.text(owner)));
+  return Boolean(owner && hasLetterOrDigit(safeDom.attribute(owner, "aria-label") ?? safeDom.text(owner)));
 }
 
 /** An icon font draws a word such as "search" as one square picture. @param {string} text @param {Element} element */

@@ -3,6 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
 import { currentAction } from "../core/action.js";
+import { hasLetterOrDigit } from "../core/text.js";
 import { becomesTrue, nextTask } from "../core/waiting.js";
 import { focusedElement, isTextField, takesText } from "../dom/editable.js";
 import { BUBBLING } from "../dom/events.js";
@@ -141,7 +142,7 @@ export class CustomSelect {
   /** Whether it takes several, and began with an option that is neither wanted nor known to be taken out. */
   hadOthers() {
     const dealtWith = [...this.held.values(), this.removed].flat().join("\n");
-    const isOther = (/** @type {string} */ text) => /[\p{L}\p{N}]/u.test(text) && !dealtWith.includes(text);
+    const isOther = (/** @type {string} */ text) => hasLetterOrDigit(text) && !dealtWith.includes(text);
     return (this.takesMany || this.hadChips) && this.initial.split("\n").some(isOther);
   }
 

@@ -5,6 +5,7 @@ import { waitForActionable } from "../act/actionability.js";
 import { describe } from "../aria/describe.js";
 import { roleOf } from "../aria/roles.js";
 import { withReadCache } from "../core/read-cache.js";
+import { hasLetterOrDigit } from "../core/text.js";
 import { becomesTrue } from "../core/waiting.js";
 import { flatClosest } from "../dom/flat-tree.js";
 import { elementsUnder } from "../dom/query.js";
@@ -20,7 +21,6 @@ import { controlOf } from "../locator/retarget.js";
 const EXPANDABLE = "[aria-expanded], summary";
 const NOT_A_CARET = "a[href], input, label, [role=checkbox], [role=switch], [aria-checked], [aria-haspopup]";
 const WIDEST_CARET = 40;
-const WORD = /[\p{L}\p{N}]/u;
 
 /** @type {{element: Element, text: string} | undefined} The text finds it again if the page replaces it. */
 let expanding;
@@ -40,7 +40,7 @@ function ownParts(element) {
 
 /** The first of its own text. @param {Element} element */
 function labelOf(element) {
-  const hasWords = (/** @type {Node} */ node) => isTextNode(node) && WORD.test(node.data);
+  const hasWords = (/** @type {Node} */ node) => isTextNode(node) && hasLetterOrDigit(node.data);
   return [element, ...ownParts(element)].flatMap(childNodesOf).find(hasWords);
 }
 
@@ -53,7 +53,7 @@ function caretOf(element, label) {
     return (
       isBefore &&
       isSmall &&
-      !WORD.test(safeDom.text(part)) &&
+      !hasLetterOrDigit(safeDom.text(part)) &&
       flatClosest(part, (one) => one === element || safeDom.matches(one, NOT_A_CARET)) === element
     );
   });

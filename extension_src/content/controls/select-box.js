@@ -1,7 +1,7 @@
 // The box that draws a custom select while it is closed: its value or chips, its placeholder, and often a tiny input.
 
 import { receivesPointer } from "../act/hit-test.js";
-import { collapseSpace } from "../core/text.js";
+import { collapseSpace, hasLetterOrDigit } from "../core/text.js";
 import { isTextField } from "../dom/editable.js";
 import { deepElementFromPoint, flatContains, flatParent, flatPath } from "../dom/flat-tree.js";
 import { widgetOver } from "../dom/forms.js";
@@ -104,7 +104,7 @@ export function otherChips(wanted, box, control) {
   const isOther = (/** @type {Element} */ part) =>
     isChip(part) &&
     !wanted.some((text) => flatContains(part, text)) &&
-    drawnTexts(part).some((text) => /[\p{L}\p{N}]/u.test(text.data) && !CHIP_COUNT.test(wordsOf(part)));
+    drawnTexts(part).some((text) => hasLetterOrDigit(text.data) && !CHIP_COUNT.test(wordsOf(part)));
   const rows = flatPath(wanted[0] && flatParent(wanted[0]))
     .filter(isChip)
     .map((chip) => [...(chip.parentElement?.children ?? [])].filter((part) => isAlike(part, chip)))

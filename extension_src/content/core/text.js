@@ -19,6 +19,11 @@ export function comparableText(text) {
 }
 
 /** @param {string} text */
+export function hasLetterOrDigit(text) {
+  return /[\p{L}\p{N}]/u.test(text);
+}
+
+/** @param {string} text */
 export function escapeMarkup(text) {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
 }

@@ -1,7 +1,7 @@
 // What tells an element from those that look the same: its row, the texts near it, and its place among them.
 
 import { cachedPerRead } from "../core/read-cache.js";
-import { clipText, comparableText } from "../core/text.js";
+import { clipText, comparableText, hasLetterOrDigit } from "../core/text.js";
 import { isTextField } from "../dom/editable.js";
 import { flatChildren, flatPath } from "../dom/flat-tree.js";
 import { LABELABLE_TAGS, labelsOf, referencedBy } from "../dom/labels.js";
@@ -35,7 +35,7 @@ const textsIn = cachedPerRead((/** @type {Element} */ container) => {
   /** @param {Node} node @param {string} raw */
   const add = (node, raw) => {
     const text = clipText(comparableText(raw.slice(0, LONGEST_TEXT * 10)), LONGEST_TEXT);
-    if (/[\p{L}\p{N}]/u.test(text)) found.push({ text, node });
+    if (hasLetterOrDigit(text)) found.push({ text, node });
   };
   /** @param {Element} element */
   const visit = (element) => {
