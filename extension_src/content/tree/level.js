@@ -7,6 +7,7 @@ import { NAMED_BY_CONTENT, nameOf } from "../aria/names.js";
 import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
 import { collapseSpace } from "../core/text.js";
 import { isBehindPopup } from "../dom/behind-popup.js";
+import { editContextOf } from "../dom/editable.js";
 import { LABELABLE_TAGS } from "../dom/labels.js";
 import { hasPressListener } from "../dom/listeners.js";
 import { isOurs } from "../dom/own-nodes.js";
@@ -96,6 +97,12 @@ function isInNameOf(label, control) {
   return !control.matches("[aria-label], [aria-labelledby]") || nameOf(control).includes(collapseSpace(text));
 }
 
+/** Of an `aria-hidden` control. @param {Element} element @param {string} role @param {CSSStyleDeclaration} style */
+function isOfNoUse(element, role, style) {
+  if (!isSeen(element) || (role === "link" && repeatsLink(element))) return true;
+  return style.color === "rgba(0, 0, 0, 0)" && safeDom.matches(element, "textarea[readonly]");
+}
+
 /** @param {string} tag @param {string} display @param {CSSStyleDeclaration} style @param {boolean} ariaHidden
  * @returns {WalkLevel["flow"]} */
 function flowOf(tag, display, style, ariaHidden) {
@@ -123,7 +130,8 @@ export function levelOf(element, tag, around, walk) {
   const isControl = CONTROL_ROLES.has(role);
   if (authored && !isControl && isUnseenLiveRegion(element)) return null;
   const clips = !LABELABLE_TAGS.has(tag) && clipsContent(style, display);
-  if (clips && isCollapsed(element, style)) return null;
+  // An editor's input may have no area, as its text is drawn beside it.
+  if (clips && isCollapsed(element, style) && !editContextOf(element)) return null;
   if (clips && element.scrollTop > 0) walk.sawScrolled = true;
   const shown = style.visibility === "visible";
   // What is inside a control belongs to it, whichever cursor it has.
@@ -140,7 +148,7 @@ export function levelOf(element, tag, around, walk) {
   else if (control.matches("[type=checkbox], [type=radio], [type=file]")) {
     line = hiddenControlLine(/** @type {HTMLLabelElement} */ (element), control, outer.parent);
   }
-  if (line?.hasRef && ariaHidden && (!isSeen(element) || (role === "link" && repeatsLink(element)))) line = null;
+  if (line?.hasRef && ariaHidden && isOfNoUse(element, role, style)) line = null;
   if (line && !line.hasRef && (textInName || repeatsParent(line))) line = null;
   if (line) textInName = line.nameCoversContent || (textInName && !line.takesText);
   const flow = line ? "block" : flowOf(tag, display, style, ariaHidden);

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.agent import ref_of
 from tests.support.waiting import wait_until
 
 SOURCES = Path(__file__).parent / "pages"
@@ -59,6 +60,14 @@ def test_editors(agent, load, name, mode):
     expect_state(agent, "")
     agent.call("press", key="super+v", inputMode=mode)
     expect_state(agent, "one two\nyx")
+
+
+def test_monaco_is_filled_by_the_ref_that_the_snapshot_gives(agent, load):
+    snapshot = load("monaco")
+    assert snapshot.count("textbox") == 1
+    for text in ('{"first": "Ada"}', '{"second": "Grace"}'):
+        agent.call("fill", ref=ref_of(snapshot, "textbox"), text=text)
+        expect_state(agent, text)
 
 
 @pytest.mark.parametrize("name", ["prosemirror", "quill", "lexical"])
