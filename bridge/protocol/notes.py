@@ -5,11 +5,13 @@ from typing import Literal, NotRequired, TypedDict
 PlainNoteCode = Literal[
     "browserRestarted",
     "busyIndicator",
+    "cellUnchanged",
     "clickLost",
     "clickSynthesized",
     "controlClickAsMeta",
     "dialogHasButtons",
     "dragUnnoticed",
+    "dropBesideSingleInput",
     "dropOnWholePage",
     "editNotDrawn",
     "emulationEnded",
@@ -69,6 +71,14 @@ class ValueLostNote(TypedDict):
 class ChoiceUnconfirmedNote(TypedDict):
     code: Literal["choiceUnconfirmed"]
     option: str
+
+
+class DefaultButtonNote(TypedDict):
+    """A form is sent by `button`, which comes before its filled fields, and `other` follows them."""
+
+    code: Literal["defaultButtonUsed"]
+    button: str
+    other: str
 
 
 class ReasonNote(TypedDict):
@@ -142,6 +152,7 @@ class FieldsSetNote(TypedDict):
 Note = (
     ControlNote
     | ValueLostNote
+    | DefaultButtonNote
     | ReasonNote
     | TabRefusedNote
     | HeldBeforeNote

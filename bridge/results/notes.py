@@ -11,11 +11,13 @@ _POPUP_BLOCKER = "which the popup blocker stops unless this site may open popups
 PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "browserRestarted": "the browser was started again, so its old tabs are gone",
     "busyIndicator": "work is pending: the page shows a busy indicator",
+    "cellUnchanged": "only the editor has the text, and the cell still has its old value. `fill` the cell itself",
     "clickLost": "the target was pressed, but the page changed before a click event could follow",
     "clickSynthesized": "the press moved the target, so its click event was DOM input",
     "controlClickAsMeta": "Meta was held in place of Control, with which macOS makes a right click",
     "dialogHasButtons": "the form has no submit button. If its dialog is still open, click the button that saves",
     "dragUnnoticed": f"{_DRAG_UNNOTICED} Try `holdMs`, such as 500, or its handle",
+    "dropBesideSingleInput": "the file input in there takes one file, so check that the page kept them all",
     "dropOnWholePage": "the whole page takes drops, so check that it used the files",
     "editNotDrawn": "the browser has yet to draw the last edit, and may then scroll back to it",
     "emulationEnded": "emulation has ended, as the debugger came off",
@@ -100,6 +102,9 @@ def note_text(note: Note) -> str:
             return f"the page took back the value that was filled in: {note['control']}{' is empty' * note['empty']}"
         case "choiceUnconfirmed":
             return f"{to_json(note['option'])} changed its look when clicked, but the list does not say what is chosen"
+        case "defaultButtonUsed":
+            pressed = f"the form was sent by its first button, {to_json(note['button'])}"
+            return f"{pressed}, and not by {to_json(note['other'])} after the fields. Check that they were saved"
         case "domInputUsed":
             return f"DOM input was used: {note['reason']}"
         case "mockRefused":

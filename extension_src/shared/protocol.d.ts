@@ -349,7 +349,7 @@ export type NamedSecret = {
   user?: string;
 };
 
-export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dialogHasButtons" | "dragUnnoticed" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameNavigatedInstead" | "heldDragUnnoticed" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "choiceStillShown" | "choiceAwaitsButton" | "optionsAlike" | "optionsOnlyHighlighted" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "selectReplaced" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "valueInvalid" | "valueShownElsewhere";
+export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "cellUnchanged" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dialogHasButtons" | "dragUnnoticed" | "dropBesideSingleInput" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameNavigatedInstead" | "heldDragUnnoticed" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "choiceStillShown" | "choiceAwaitsButton" | "optionsAlike" | "optionsOnlyHighlighted" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "selectReplaced" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "valueInvalid" | "valueShownElsewhere";
 
 export type PlainNote = {
   code: PlainNoteCode;
@@ -371,6 +371,13 @@ export type ValueLostNote = {
 export type ChoiceUnconfirmedNote = {
   code: "choiceUnconfirmed";
   option: string;
+};
+
+/** A form is sent by `button`, which comes before its filled fields, and `other` follows them. */
+export type DefaultButtonNote = {
+  code: "defaultButtonUsed";
+  button: string;
+  other: string;
 };
 
 /** `reason` is the message of an error that did not fail the call. */
@@ -430,7 +437,7 @@ export type FieldsSetNote = {
   fields: SetField[];
 };
 
-export type Note = PlainNote | ValueNote | ChoiceUnconfirmedNote | ValueLostNote | ReasonNote | TabRefusedNote | HeldBeforeNote | RenumberedNote | FieldsSetNote | PromptNote;
+export type Note = PlainNote | ValueNote | ChoiceUnconfirmedNote | ValueLostNote | DefaultButtonNote | ReasonNote | TabRefusedNote | HeldBeforeNote | RenumberedNote | FieldsSetNote | PromptNote;
 
 export type ConsoleRow = {
   level: string;

@@ -29,26 +29,33 @@ async function fillFields(call, { fields, submit }, mode) {
   /** @type {(Filled | Failure)[]} */
   let outcomes = [];
   let failed = false;
-  for (const [index, { target, value, secret }] of fields.entries()) {
+  const order = [...fields.keys()];
+  for (const [turn, index] of order.entries()) {
+    const { target, value, secret } = fields[index];
     call.targetDeadline = Math.min(call.deadline, Date.now() + (failed ? AFTER_FAILURE_MS : targetWaitMs));
     call.action?.nextStep();
     try {
-      if (index && call.action?.navigation())
+      if (turn && call.action?.navigation())
         throw new Failure("stale_ref", "the page is navigating. Fill the rest after that.");
-      const leave = { next: fields[index + 1]?.target, submits: submit };
+      const leave = { next: fields[order[turn + 1]]?.target, submits: submit };
       const filling = secret
         ? enterSecret(call, target, secret, { leave })
         : fillControl(call, target, value, mode, { watch: true, leave });
-      outcomes.push(await filling);
+      outcomes[index] = await filling;
+      // The start of a range cannot pass its old end, so it gets another try once the end has moved.
+      const previous = index - 1;
+      if (order[turn - 1] === previous && mayBeRangeStart(outcomes[previous], fields[previous]?.value, value))
+        order.splice(turn + 1, 0, previous);
+      failed = outcomes.some((one, at) => one instanceof Failure && at !== order[turn + 1]);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       // A dialog or a navigation is the last field's effect, unless it keeps the form from being sent.
-      if (isInterruption(error) && call.action?.arrived && !failed && !submit && index === fields.length - 1) {
+      if (isInterruption(error) && call.action?.arrived && !failed && !submit && turn === order.length - 1) {
         noteFields(call, outcomes);
         throw error;
       }
       failed = true;
-      outcomes.push(error);
+      outcomes[index] = error;
     }
   }
   const filled = outcomes.flatMap((outcome) => (outcome instanceof Failure ? [] : outcome));
@@ -74,6 +81,13 @@ async function fillFields(call, { fields, submit }, mode) {
   if (!submit) return;
   call.action?.nextStep();
   await submitForm(call, filled, mode);
+}
+
+/** @param {Filled | Failure | undefined} outcome of the first @param {...unknown} values of two fields in a row */
+function mayBeRangeStart(outcome, ...values) {
+  const isNumberOrDate = (/** @type {unknown} */ value) =>
+    typeof value === "string" && /^(?=.*\d)[\P{L}T]{1,40}$/u.test(value);
+  return outcome instanceof Failure && outcome.code === "value_rejected" && values.every(isNumberOrDate);
 }
 
 /** A note, as an outcome would be lost with the page that submitting replaces. @param {TabCall} call @param {(Filled | Failure)[]} outcomes */

@@ -70,8 +70,13 @@ function uploadTarget(target, count, call) {
 }
 
 /** @param {HTMLInputElement} input @param {number} count */
+function hasRoom(input, count) {
+  return count === 1 || input.multiple || input.webkitdirectory;
+}
+
+/** @param {HTMLInputElement} input @param {number} count */
 function checkRoomIn(input, count) {
-  if (count === 1 || input.multiple || input.webkitdirectory) return;
+  if (hasRoom(input, count)) return;
   throw new Failure("invalid_argument", `the file input takes one file, not ${count}. Upload them one at a time.`);
 }
 
@@ -170,8 +175,10 @@ export async function giveFiles({ target, files, upload, lastResort }, call) {
   const reach = lastResort || element === document.body ? "anywhere" : inputs.length === 1 ? "inside" : "around";
   let way;
   if (input) way = setInputFiles(input, transfer, call);
-  else if (mayBeZone() && dropFiles(element, transfer, reach, call)) way = "drop";
-  else if (!lastResort) {
+  else if (mayBeZone() && dropFiles(element, transfer, reach, call)) {
+    way = "drop";
+    if (inputs.length === 1 && !hasRoom(inputs[0], files.length)) noteForAction({ code: "dropBesideSingleInput" });
+  } else if (!lastResort) {
     if (inputs.length !== 1) return { ref: refOf(element) };
     checkRoomIn(inputs[0], files.length);
     way = setInputFiles(inputs[0], transfer, call);

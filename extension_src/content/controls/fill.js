@@ -13,7 +13,7 @@ import { refOf } from "../dom/refs.js";
 import { controlOf } from "../locator/retarget.js";
 import { fillCheckable, isCheckable, isRadioGroup } from "./checkable.js";
 import { isCustomSelect, offersOptions } from "./custom-select.js";
-import { fillCell, isCell } from "./grid-cell.js";
+import { expectCellToFollow, fillCell, isCell } from "./grid-cell.js";
 import { CUSTOM_OPTIONS } from "./option-list.js";
 import { fillPicked, isPickerInput } from "./picker.js";
 import { rejectedValue } from "./read-back.js";
@@ -98,7 +98,9 @@ async function* fillControl(control, value, options) {
     }
   }
   if (!takesText(control)) throw takesNoText(control);
+  const showsOldValue = options.watch ? expectCellToFollow(control, text) : undefined;
   const note = yield* fillText(control, text, options);
+  if (await showsOldValue?.()) return { ref, note: { code: "cellUnchanged" } };
   // The field may only search, with the choice drawn beside it.
   const [drawn] = offersOptions(control) ? textsIn(boxOf(control), isInList) : [];
   if (drawn && options.leave) return { next: "choose", ref, choice: { by: "label", wanted: [] } };

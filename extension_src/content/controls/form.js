@@ -2,11 +2,15 @@
 
 import { Failure, quote } from "../../shared/failure.js";
 import { checkEnabled } from "../act/actionability.js";
+import { LONGEST_NAME } from "../aria/describe.js";
+import { nameOf } from "../aria/names.js";
 import { currentAction, noteArrival, noteForAction } from "../core/action.js";
+import { emit } from "../core/port.js";
+import { clipText } from "../core/text.js";
 import { nextTask } from "../core/waiting.js";
 import { isTextField, takesFocus } from "../dom/editable.js";
 import { afterPageListeners } from "../dom/events.js";
-import { defaultButtonOf, formOwnerOf, submitsOnEnter } from "../dom/forms.js";
+import { defaultButtonOf, formOwnerOf, submitButtonsOf, submitsOnEnter } from "../dom/forms.js";
 import { isReused, lookUpRef, refOf } from "../dom/refs.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isSecret } from "../dom/secrets.js";
@@ -75,7 +79,10 @@ export function prepareSubmit({ refs }, call) {
   if (invalid && !form.noValidate && !button?.formNoValidate) {
     throw rejectedValue(invalid, `stops the form: ${quote(invalid.validationMessage)}. Mend that, then submit.`);
   }
-  if (button && isVisible(button)) return { button: refOf(button) };
+  if (button && isVisible(button)) {
+    noteLaterButton(form, button, fields);
+    return { button: refOf(button) };
+  }
   if (!button && field && !hasActionOrMethod(form) && submitsOnEnter(form) && !isSecret(field))
     return { field: refOf(field) };
   if (button) checkEnabled(button, {});
@@ -83,6 +90,21 @@ export function prepareSubmit({ refs }, call) {
   if (button) button.click();
   else submitWithoutButton(form);
   return {};
+}
+
+/**
+ * A button above the fields may be for another part of the form, such as the actions over a table.
+ * @param {HTMLFormElement} form @param {Element} button @param {Element[]} fields
+ */
+function noteLaterButton(form, button, fields) {
+  const precedes = (/** @type {Element} */ one, /** @type {Element} */ other) =>
+    one.compareDocumentPosition(other) === Node.DOCUMENT_POSITION_FOLLOWING;
+  if (!fields.every((field) => precedes(button, field))) return;
+  const later = submitButtonsOf(form).filter((one) => fields.every((field) => precedes(field, one)) && isVisible(one));
+  const [name, ...others] = [button, ...later].map((one) => clipText(nameOf(one), LONGEST_NAME));
+  // A note of the action's would be lost with the page that submitting replaces.
+  if (others.length && !others.includes(name))
+    emit("note", { code: "defaultButtonUsed", button: name, other: others[0] });
 }
 
 /** @param {HTMLFormElement} form */

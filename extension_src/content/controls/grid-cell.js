@@ -130,6 +130,19 @@ export async function* fillCell(target, text, options, fillEditor) {
   return readBack(filling, { watch: false });
 }
 
+/**
+ * A cell may keep its value beside its open editor. Call this before the editor is filled.
+ * @param {Element} editor @param {string} text
+ * @returns {(() => Promise<boolean>) | undefined} Whether the cell still has the old value.
+ */
+export function expectCellToFollow(editor, text) {
+  const cell = safeDom.closest(editor, CELLS);
+  const old = editor instanceof HTMLInputElement && editor.value.trim();
+  const hasOld = () => cell?.textContent.trim() === old;
+  if (!old || old === text.trim() || !hasOld()) return undefined;
+  return async () => !(await becomesTrue(() => !hasOld(), CLOSES_MS));
+}
+
 /** A key without the browser's default action, which for Enter is to submit the form around the grid. @param {typeof ENTER} stroke */
 function pressForPage(stroke) {
   if (fireKey("keydown", stroke, []) && stroke.text) fireKey("keypress", stroke, []);

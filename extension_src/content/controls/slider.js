@@ -6,7 +6,7 @@ import { receivesPointer } from "../act/hit-test.js";
 import { describe } from "../aria/describe.js";
 import { noteArrival } from "../core/action.js";
 import { becomesTrue, nextTask } from "../core/waiting.js";
-import { isTextField, takesFocus } from "../dom/editable.js";
+import { focusedElement, isTextField, takesFocus } from "../dom/editable.js";
 import { BUBBLING } from "../dom/events.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { domKeystroke, fireKey, namedKeystroke } from "../input/keyboard.js";
@@ -125,6 +125,9 @@ function scaleOf(slider, text) {
 /** @param {Element} slider @param {SliderKey} key @param {FillOptions} options @returns {Promise<boolean>} Whether it moved. */
 async function pressKey(slider, key, options) {
   const before = sliderValue(slider);
+  // The thumbs of a range may change places as they meet.
+  if (focusedElement() !== slider && isSlider(focusedElement()))
+    throw rejectedValue(slider, `met ${describe(focusedElement())}, which may have moved. Set that one first.`);
   checkFocus(slider, options);
   await domKeystroke(namedKeystroke(key, KEY_CODES[key]));
   const moved = await becomesTrue(() => sliderValue(slider) !== before, STEP_MS);

@@ -10,7 +10,7 @@ import { matchOption, optionLabel, optionThatAdds } from "./options.js";
 import { readBack } from "./read-back.js";
 import { outsideOf } from "./select-box.js";
 import { firePress } from "./slider-pointer.js";
-import { isReformatOf } from "./value-matching.js";
+import { isMoment, isReformatOf } from "./value-matching.js";
 
 /** @import { TextField } from "../dom/editable.js" */
 /** @import { CustomSelect } from "./custom-select.js" */
@@ -110,7 +110,9 @@ export async function textOutcome() {
           ? "elsewhere"
           : "lost";
     if (entered && field.isConnected) readBack({ control: field, before, read, outcome }, { watch });
-    return { choose: false, note: isInSearchForm(field) || text === before ? undefined : { code: "noOptionChosen" } };
+    const hasCalendar = field.ariaHasPopup === "dialog" && isMoment(text);
+    const needsNoOption = isInSearchForm(field) || text === before || hasCalendar;
+    return { choose: false, note: needsNoOption ? undefined : { code: "noOptionChosen" } };
   };
   // The caller may be about to pick from the list, and a search in an overlay closes when it is left.
   const isOverlay = mayAct && !(offered && isInPopup(offered, field)) && (searches || offered);

@@ -63,29 +63,56 @@ function samePhoneNumber(shown, given) {
   return /^\W*\+/.test(long) && national(short).length >= 7 && code <= 3 && national(long).endsWith(national(short));
 }
 
-/** The numbers of a date or a time, in no order, as the order depends on the country. @param {string} text */
-function momentParts(text) {
+/** The month that a word names or abbreviates; 0 for none. @param {string} word */
+function monthNamed(word) {
+  if (!/^\p{L}{3}/u.test(word)) return 0;
   const locales = ["en", globalThis.navigator?.language ?? "en"];
   const months = locales.flatMap((locale) =>
     Array.from({ length: 12 }, (_, month) => new Date(2000, month).toLocaleString(locale, { month: "long" })),
   );
+  return (months.findIndex((name) => wordsOf(name)[0]?.startsWith(word)) % 12) + 1;
+}
+
+/** The numbers of a date or a time, in no order, as the order depends on the country. @param {string} text */
+function momentParts(text) {
   const on24Hours = text.replace(/(\d+)((?::\d+)*)\s*([ap])\.?m\b/i, (_, hour, rest, half) => {
     return `${(hour % 12) + (/p/i.test(half) ? 12 : 0)}${rest}`;
   });
   const numberOf = (/** @type {string} */ word) => {
     if (/^\d+$/.test(word)) return /^(19|20)\d\d$/.test(word) ? Number(word) % 100 : Number(word);
-    return word.length < 3 ? 0 : (months.findIndex((name) => wordsOf(name)[0]?.startsWith(word)) % 12) + 1;
+    return monthNamed(word);
   };
   return wordsOf(on24Hours).map(numberOf).filter(Boolean).sort().join();
+}
+
+/** A date's month where every country reads it alike: a name, after the year, or between dots. @param {string} text */
+function certainMonth(text) {
+  const [, afterYear, betweenDots] = /\b\d{4}[-/.](\d\d?)[-/.]\d|\b\d\d?\.(\d\d?)\.\d{4}\b/.exec(text) ?? [];
+  return Number(afterYear ?? betweenDots ?? wordsOf(text).map(monthNamed).findLast(Boolean) ?? 0);
+}
+
+/** Whether the page has taken the day for the month. @param {string} shown @param {string} given */
+function swapsDayAndMonth(shown, given) {
+  const months = [shown, given].map(certainMonth);
+  if (months.every(Boolean)) return months[0] !== months[1];
+  // A page that writes a date in the form that it was given has no cause to turn it round, unless only one is a date.
+  const [one, other] = [shown, given].map((text) => /^(\d\d?)([-/])(\d\d?)\2\d/.exec(text.trim()));
+  if (!one || !other || one[2] !== other[2]) return false;
+  return Number(one[1]) !== Number(other[1]) && Math.max(Number(one[1]), Number(one[3])) <= 12;
 }
 
 const MOMENT = /\d[-/.]\d+[-/.]\d|\d\/\d|\d:\d\d|\d ?[ap]m\b|\p{L}{3}.*\b(19|20)\d\d\b/iu;
 const LONGEST_MOMENT = 50;
 
+/** Whether it is a date or a time. @param {string} text */
+export function isMoment(text) {
+  return text.length <= LONGEST_MOMENT && MOMENT.test(text);
+}
+
 /** @param {string} shown @param {string} given */
 function sameMoment(shown, given) {
-  const areMoments = [shown, given].every((text) => text.length <= LONGEST_MOMENT && MOMENT.test(text));
-  return areMoments && momentParts(shown) === momentParts(given);
+  if (!isMoment(shown) || !isMoment(given)) return false;
+  return momentParts(shown) === momentParts(given) && !swapsDayAndMonth(shown, given);
 }
 
 /** What an emptied mask still shows: its slots, its unit, its prefix or a zero. @param {string} shown @param {string} before */

@@ -56,15 +56,17 @@ export function shownOptions(select) {
   return shown.length ? shown : [...select.options];
 }
 
-/**
- * The form's first submit button. Image buttons are missing from `form.elements`, so the tree is searched.
- * @param {HTMLFormElement} form
- */
-export function defaultButtonOf(form) {
+/** Image buttons are missing from `form.elements`, so the tree is searched. @param {HTMLFormElement} form */
+export function submitButtonsOf(form) {
   const controls = /** @type {ParentNode} */ (form.getRootNode()).querySelectorAll("button, input");
-  return /** @type {HTMLButtonElement[]} */ ([...controls]).find(
+  return /** @type {HTMLButtonElement[]} */ ([...controls]).filter(
     (control) => control.form === form && ["submit", "image"].includes(control.type),
   );
+}
+
+/** @param {HTMLFormElement} form */
+export function defaultButtonOf(form) {
+  return submitButtonsOf(form).at(0);
 }
 
 /** @param {HTMLFormElement} form one without a default button */

@@ -87,3 +87,24 @@ def test_a_dialog_that_saves_only_by_a_button_outside_its_form(agent, site, owne
     )
     result = agent.call("fill_form", fields=[{"name": "Name", "value": "Trial"}], submit=True)
     assert ("no submit button" not in result) == agent.evaluate("window.saved ?? false") == saved
+
+
+@pytest.mark.parametrize(("first", "noted"), [("Go", True), ("Save", False)])
+def test_a_default_button_above_the_fields_is_named(agent, site, first, noted):
+    site.route("/list", "Done")
+    controls = f"<button name=by value=first>{first}</button><input id=a><button name=by value=last>Save</button>"
+    agent.open(site.page(f"<form action=/list>{controls}</form>"))
+    result = agent.call("fill_form", fields=fields(a="Ada"), submit=True)
+    assert ('its first button, "Go", and not by "Save"' in result) == noted
+    assert [request.query for request in site.seen("/list")] == [{"by": "first"}]
+
+
+@pytest.mark.parametrize(("start", "sent"), [("2031-03-01", 1), ("2031-04-01", 0)])
+def test_a_range_that_moves_past_its_old_end(agent, site, start, sent):
+    controls = """<input id=a value=2031-01-01 onchange="if (value > b.value) value = defaultValue">
+        <input id=b value=2031-01-05><input id=c>"""
+    agent.open(site.page(form(controls)))
+    result = agent.result("fill_form", fields=fields(a=start, b="2031-03-05", c="Ada"), submit=True)
+    assert result.is_error != bool(sent)
+    kept = start if sent else "2031-01-01"
+    assert agent.evaluate("[a.value, b.value, c.value, sent]") == [kept, "2031-03-05", "Ada", sent]

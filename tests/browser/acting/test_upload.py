@@ -213,3 +213,14 @@ def test_a_file_that_the_page_drops_without_a_word_is_noted(agent, site, tmp_pat
     )
     result = agent.call("upload", name="List", files=[str(tmp_path / "list.txt")])
     assert ("has not reacted" not in result) == bool(agent.evaluate("out.textContent")) == taken
+
+
+@pytest.mark.parametrize("multiple", ["", "multiple"])
+def test_several_files_dropped_where_the_input_takes_one(agent, site, tmp_path, multiple):
+    paths = [tmp_path / name for name in ("a.txt", "b.txt")]
+    for path in paths:
+        path.write_text("x")
+    agent.open(site.page(SEND + ZONE.replace("Drop here", f"Drop here <input type=file hidden {multiple}>")))
+    result = agent.call("upload", selector="#file", files=[str(path) for path in paths])
+    assert ("takes one file" in result) == (not multiple)
+    wait_until(lambda: len(site.seen("/got")) == 2)

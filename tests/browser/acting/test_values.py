@@ -304,3 +304,27 @@ def test_a_filter_that_listens_for_released_keys(agent, site, text):
     agent.open(site.page('<input aria-label=Filter value=old onkeyup="filtered = value">'))
     agent.call("fill", name="Filter", text=text)
     assert agent.evaluate("filtered") == text
+
+
+def test_an_open_editor_whose_cell_does_not_follow(agent, site):
+    agent.open(
+        site.page("""<table><tr><td><b id=shown>7</b>
+        <input aria-label=Count value=7 oninput="if (+value) shown.textContent = value"></table>""")
+    )
+    assert "the cell still has its old value" in agent.call("fill", name="Count", text="abc")
+    assert agent.evaluate("shown.textContent") == "7"
+    agent.call("fill", name="Count", text="7")
+    assert "note" not in agent.call("fill", name="Count", text="8")
+    assert agent.evaluate("shown.textContent") == "8"
+
+
+def test_a_date_that_the_page_reads_the_other_way_round_is_rejected(agent, site):
+    agent.open(site.page("<input id=day aria-label=Day onchange=\"value = 'Apr 3, 2031'\">"))
+    assert agent.fails("fill", name="Day", text="04.03.2031").startswith("value_rejected")
+    assert "now holds" in agent.call("fill", name="Day", text="03.04.2031")
+
+
+def test_a_date_in_a_field_with_a_calendar_needs_no_option(agent, site):
+    agent.open(site.page("<input id=day role=combobox aria-haspopup=dialog aria-expanded=false aria-label=Day>"))
+    assert "no option" not in agent.call("fill", name="Day", text="2031-03-04")
+    assert agent.evaluate("day.value") == "2031-03-04"
