@@ -184,6 +184,7 @@ ConfirmStateArgs = TypedDict("ConfirmStateArgs", {"ref": int, "state": ControlSt
 
 FILL = Operation[FillOperationArgs, FillStep]("fill")
 CONTINUE_FILL = Operation[ContinueFillArgs, FillStep]("continueFill")
+FOLLOW_REDRAWN_FIELDS = Operation[FieldRefs, None]("followRedrawnFields")
 REVIEW_FIELDS = Operation[ReviewFieldsArgs, list[UndoneField]]("reviewFields")
 PREPARE_SUBMIT = Operation[FieldRefs, Submission]("prepareSubmit")
 SELECT = Operation[SelectOperationArgs, SelectStep]("select")

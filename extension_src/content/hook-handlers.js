@@ -7,11 +7,12 @@ import { answerDialog } from "./act/dialogs.js";
 import { reportConsoleMessage } from "./capture/console.js";
 import { onFulfilling, reportSocketEvent } from "./capture/requests.js";
 import { config, isConfigured } from "./core/config.js";
+import { onHandlerTimers } from "./core/handler-timers.js";
 import { tellPage } from "./core/hooks.js";
 import { askBackground, emit } from "./core/port.js";
 import { onRelease } from "./core/release.js";
 import { wakeHooksAfter } from "./core/throttling.js";
-import { onFocusCallEnds, onFocusCallStarts, onFocusTimers } from "./input/focus.js";
+import { onFocusCallEnds, onFocusCallStarts } from "./input/focus.js";
 import { describeOpener, forwardToWindow, mayOpenWindow, notePopupLimit } from "./input/popups.js";
 
 /** @import { FromHooks } from "../shared/hook-messages.js" */
@@ -26,7 +27,7 @@ const hookHandlers = {
   emulation: () => config.emulation,
   focusCallEnds: onFocusCallEnds,
   focusCallStarts: onFocusCallStarts,
-  focusTimers: onFocusTimers,
+  handlerTimers: onHandlerTimers,
   fulfilling: onFulfilling,
   holdDownload() {
     const holds = platform.hasDownloadsPanel && config.preventsPrompts;

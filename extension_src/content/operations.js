@@ -36,6 +36,7 @@ import { giveFiles, keepFilePiece } from "./controls/file-input.js";
 import { continueFill, fill } from "./controls/fill.js";
 import { prepareSubmit, reviewFields } from "./controls/form.js";
 import { paste } from "./controls/paste.js";
+import { followRedrawnFields } from "./controls/redrawn-fields.js";
 import { enterSecret, findSecretField } from "./controls/secret.js";
 import { concealSecrets } from "./controls/secret-guards.js";
 import { select } from "./controls/select.js";
@@ -148,6 +149,7 @@ export const operations = {
   readState,
   renderedHtml,
   responseStatus,
+  followRedrawnFields,
   reviewFields,
   runInPage,
   scroll,

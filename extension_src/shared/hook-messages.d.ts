@@ -63,8 +63,8 @@ export interface FromHooks {
   /** Around a call by the page that may move the focus. */
   focusCallStarts: { data: undefined; answer: unknown };
   focusCallEnds: { data: undefined; answer: unknown };
-  /** Whether timers that the page set on a `focus` event have yet to run. */
-  focusTimers: { data: boolean; answer: unknown };
+  /** Whether timers that the page set on `focus` or `DOMContentLoaded` have yet to run. */
+  handlerTimers: { data: boolean; answer: unknown };
   /** Answers `fulfil`: the request is one that the hooks have seen. */
   fulfilling: { data: undefined; answer: unknown };
   /** Whether a download has to wait for `startDownloads`. */

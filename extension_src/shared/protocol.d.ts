@@ -2845,6 +2845,7 @@ export interface Operations {
   callPageTool: { args: PageToolCall; result: PageToolResult };
   fill: { args: FillOperationArgs; result: FillStep };
   continueFill: { args: ContinueFillArgs; result: FillStep };
+  followRedrawnFields: { args: FieldRefs; result: void };
   reviewFields: { args: ReviewFieldsArgs; result: UndoneField[] };
   prepareSubmit: { args: FieldRefs; result: Submission };
   select: { args: SelectOperationArgs; result: SelectStep };

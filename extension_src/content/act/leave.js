@@ -17,6 +17,7 @@ import { targetElement } from "../locator/targets.js";
 
 /** @import { Leaving, Target } from "../../shared/protocol.js" */
 
+const DATE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b/;
 const TAB = namedKeystroke("Tab", 9);
 
 /** @type {{field: Element, holder: Element} | undefined} The field that was left last, and where the focus went. */
@@ -28,19 +29,22 @@ function forgetLeftField() {
 
 /**
  * A date field may take its text only at Tab, as its calendar gets the focus too. In other fields Tab may do more.
- * @param {Element} field
+ * @param {Element} field @param {boolean} [inCell] It is a cell's editor, from which Tab goes on to another cell.
  */
-function hasCalendar(field) {
-  return field instanceof HTMLInputElement && field.closest("[aria-haspopup=dialog], [aria-haspopup=grid]") !== null;
+export function hasCalendar(field, inCell = field.matches("[role=grid] *")) {
+  if (!(field instanceof HTMLInputElement)) return false;
+  if (field.closest("[aria-haspopup=dialog], [aria-haspopup=grid]")) return true;
+  // Older ones do not say that they have one.
+  return !inCell && field.type === "text" && !field.matches(CUSTOM_SELECTS) && DATE.test(field.value);
 }
 
 /**
  * Gives a date field its Tab without leaving it, as the click that leaves it later will bring none.
- * @param {Element} field
+ * @param {Element} field @param {boolean} [inCell]
  */
-export async function commitAsByTab(field) {
+export async function commitAsByTab(field, inCell) {
   // A combobox's Tab may choose a suggestion.
-  if (field !== focusedElement() || !hasCalendar(field) || field.matches(CUSTOM_SELECTS)) return;
+  if (field !== focusedElement() || !hasCalendar(field, inCell) || field.matches(CUSTOM_SELECTS)) return;
   fireKey("keydown", TAB, []);
   fireKey("keyup", TAB, []);
   await nextTask();

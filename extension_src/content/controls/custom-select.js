@@ -8,7 +8,7 @@ import { becomesTrue, nextTask } from "../core/waiting.js";
 import { focusedElement, isTextField, takesText } from "../dom/editable.js";
 import { BUBBLING } from "../dom/events.js";
 import { flatClosest, flatContains, flatParent } from "../dom/flat-tree.js";
-import { CUSTOM_SELECTS } from "../dom/forms.js";
+import { CUSTOM_SELECTS, searchesHiddenSelect } from "../dom/forms.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isVisible } from "../dom/visibility.js";
 import { focusForKeys, selectAllIn } from "../input/caret.js";
@@ -48,7 +48,7 @@ export function offersOptions(element) {
     element instanceof HTMLInputElement
       ? ", [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]"
       : "";
-  return element.matches(`[role=combobox], [role=combobox] *${lists}`);
+  return element.matches(`[role=combobox], [role=combobox] *${lists}`) || searchesHiddenSelect(element);
 }
 
 /** The select that the current action works on. The background clicks; this knows what came of it. */
@@ -250,7 +250,11 @@ export function currentSelect() {
 /** @param {Element} control */
 export function beginCustomChoice(control) {
   // Opening a list takes a click, which must not land on an ordinary button or link.
-  if (!control.closest(OPENS_LIST) && !control.querySelector(`${OPENS_LIST}, ${CUSTOM_OPTIONS}`)) {
+  if (
+    !control.closest(OPENS_LIST) &&
+    !searchesHiddenSelect(control) &&
+    !control.querySelector(`${OPENS_LIST}, ${CUSTOM_OPTIONS}`)
+  ) {
     throw new Failure(
       "invalid_argument",
       `${describe(control)} is no select or combobox. Use \`click\` or \`fill\` on it.`,

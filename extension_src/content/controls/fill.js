@@ -13,7 +13,7 @@ import { refOf } from "../dom/refs.js";
 import { controlOf } from "../locator/retarget.js";
 import { fillCheckable, isCheckable, isRadioGroup } from "./checkable.js";
 import { isCustomSelect, offersOptions } from "./custom-select.js";
-import { expectCellToFollow, fillCell, isCell } from "./grid-cell.js";
+import { expectCellToFollow, fillCell, hasOpenEditor, isCell } from "./grid-cell.js";
 import { CUSTOM_OPTIONS } from "./option-list.js";
 import { fillPicked, isPickerInput } from "./picker.js";
 import { rejectedValue } from "./read-back.js";
@@ -35,7 +35,8 @@ const fillsOfAction = new WeakMap();
 /** @param {FillOperationArgs} args @param {PageCall} call @returns {Promise<FillStep>} */
 export async function fill({ target, value, ...options }, call) {
   const { element, point, chosen } = await waitForEditable(target, { editable: "orCustomSelect" }, call);
-  const control = isRadioGroup(element) ? element : (choiceControlOf(element) ?? controlOf(element));
+  const control =
+    isRadioGroup(element) || hasOpenEditor(element) ? element : (choiceControlOf(element) ?? controlOf(element));
   checkEnabled(control, { editable: "orCustomSelect" });
   showCursor(control, point);
   const fills = currentFills();
@@ -77,7 +78,7 @@ async function* fillControl(control, value, options) {
   }
   if (isCell(control) && !segmentsOf(control).length) {
     const fillEditor = (/** @type {Element} */ editor) =>
-      fillControl(editor, value, { ...options, watch: false, leave: undefined, chosen: undefined });
+      fillControl(editor, value, { ...options, watch: false, leave: undefined, chosen: undefined, inCell: true });
     return { ref, note: yield* fillCell(control, text, options, fillEditor) };
   }
   if (typeof value !== "string") throw rejectedValue(control, "takes text. Pass its value as a string.");

@@ -17,6 +17,7 @@ import { isSecret } from "../dom/secrets.js";
 import { isVisible } from "../dom/visibility.js";
 import { moveFocus } from "../input/focus.js";
 import { rejectedValue, undoneValue, wasUndone } from "./read-back.js";
+import { followRedrawnFields } from "./redrawn-fields.js";
 import { endWatch } from "./watch.js";
 
 /** @import { PageCall } from "../core/call.js" */
@@ -37,6 +38,7 @@ function formOf(fields) {
  * @param {ReviewFieldsArgs} args @returns {Promise<UndoneField[]>}
  */
 export async function reviewFields({ refs, leave }) {
+  followRedrawnFields({ refs });
   const fields = fieldsOf(refs);
   const form = leave && !currentAction()?.leaving ? formOf(fields) : undefined;
   const button = form && defaultButtonOf(form);

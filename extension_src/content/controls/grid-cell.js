@@ -6,11 +6,11 @@ import { describe } from "../aria/describe.js";
 import { noteArrival } from "../core/action.js";
 import { becomesTrue, nextTask } from "../core/waiting.js";
 import { noteEntered } from "../dom/description.js";
-import { focusedElement, takesText } from "../dom/editable.js";
+import { focusedElement, isTextField, takesText } from "../dom/editable.js";
 import { deepElementFromPoint, flatContains } from "../dom/flat-tree.js";
 import { CUSTOM_SELECTS } from "../dom/forms.js";
 import { middleOf } from "../dom/geometry.js";
-import { refOf } from "../dom/refs.js";
+import { isReused, refOf } from "../dom/refs.js";
 import { CELLS } from "../dom/rows.js";
 import { laidOutText, safeDom } from "../dom/safe-dom.js";
 import { isVisible } from "../dom/visibility.js";
@@ -33,11 +33,24 @@ const ENTER = namedKeystroke("Enter", 13, { text: "\r" });
 /** A cell, or the text in one. Pressing a link or a button would do something else. @param {Element} element */
 export function isCell(element) {
   const cell = safeDom.closest(element, CELLS);
+  if (cell === element && hasOpenEditor(cell)) return true;
   if (!cell || takesText(element) || laidOutText(cell).trim() !== laidOutText(element).trim()) return false;
   const controls = "a[href], button, input, textarea, select, [role=button], [role=slider], [role=spinbutton]";
   if (element.matches(controls)) return false;
   const { x, y } = middleOf(element);
   return !flatContains(cell, deepElementFromPoint(x, y)?.closest(controls) ?? document);
+}
+
+/** A grid may open the next cell's editor as it closes one, and keep the cell's value beside it. @param {Element} cell */
+export function hasOpenEditor(cell) {
+  const editor = focusedElement();
+  return isTextField(editor) && safeDom.closest(editor, CELLS) === cell && showsValueOf(cell, editor.value);
+}
+
+/** Whether the cell has this text outside its editor. @param {Element} cell @param {string} value */
+function showsValueOf(cell, value) {
+  const editors = [...safeDom.all(cell, "textarea")].map(safeDom.text).join("");
+  return value.trim() !== "" && cell.textContent.replace(editors, "").trim() === value.trim();
 }
 
 /** @param {Element} element */
@@ -90,7 +103,7 @@ export async function* fillCell(target, text, options, fillEditor) {
     // The editor opens for the selected cell, and nothing in its place on the canvas tells which that is.
     if (!(await becomesTrue(() => current().ariaSelected !== "false", 2 * STATE_CHANGE_MS)))
       throw new Failure("not_editable", `${describe(cell)} cannot be selected. Click it by x and y, then \`type\`.`);
-  } else {
+  } else if (!hasOpenEditor(cell)) {
     yield { next: "click", ref: refOf(target) };
     if (!(await becomesTrue(openEditor, OPENS_MS / 3))) {
       options.chosen?.check();
@@ -126,8 +139,12 @@ export async function* fillCell(target, text, options, fillEditor) {
   /** @type {Filling} */
   const filling = { control: current(), before, read, outcome };
   await isTaken(filling);
-  // A grid reuses its cells for other rows as it scrolls or sorts.
-  return readBack(filling, { watch: false });
+  const note = readBack(filling, { watch: false });
+  const ref = refOf(filling.control);
+  // A server may refuse the value later. A cell that has been reused for another row has lost nothing.
+  const isReverted = () => before !== text.trim() && read() === before && !isReused(ref);
+  if (options.watch && !canvas) readBack({ ...filling, outcome: () => (isReverted() ? "lost" : "held") }, options);
+  return note;
 }
 
 /**
@@ -137,9 +154,9 @@ export async function* fillCell(target, text, options, fillEditor) {
  */
 export function expectCellToFollow(editor, text) {
   const cell = safeDom.closest(editor, CELLS);
-  const old = editor instanceof HTMLInputElement && editor.value.trim();
-  const hasOld = () => cell?.textContent.trim() === old;
-  if (!old || old === text.trim() || !hasOld()) return undefined;
+  const old = isTextField(editor) ? editor.value : "";
+  const hasOld = () => cell !== null && showsValueOf(cell, old);
+  if (old === text || !hasOld()) return undefined;
   return async () => !(await becomesTrue(() => !hasOld(), CLOSES_MS));
 }
 

@@ -12,6 +12,7 @@ import { moveFocus } from "../input/focus.js";
 import { pickOptions } from "../input/values.js";
 import { checkOptionEnabled, matchOption, noSuchOption, noteAlikeOptions } from "./options.js";
 import { expectToStay, undoneValue } from "./read-back.js";
+import { expectElsewhere } from "./shown-elsewhere.js";
 
 /** @import { ChosenTarget } from "../act/chosen-target.js" */
 /** @import { PageCall } from "../core/call.js" */
@@ -67,6 +68,7 @@ export async function chooseNative(select, choice, call, chosen) {
   noteArrival(call);
   for (const [index, option] of options.entries()) noteAlikeOptions(shownOptions(select), option, choice.wanted[index]);
   if (isOneOfPair(select)) noteForAction({ code: "optionsOnlyHighlighted" });
+  const isElsewhere = expectElsewhere(select, options.map(({ label }) => label).join());
   pickOptions(select, options);
   await nextTask();
   const values = (/** @type {Iterable<HTMLOptionElement>} */ list) =>
@@ -74,6 +76,8 @@ export async function chooseNative(select, choice, call, chosen) {
   const isUndone = () => values(select.selectedOptions) !== values(options);
   // The choice may have sent its item to another row, and this select now shows that of another.
   if (chosen.hasChanged()) return;
-  if (select.isConnected && isUndone()) throw undoneValue(select);
-  expectToStay(select, isUndone);
+  if (!select.isConnected || !isUndone()) return expectToStay(select, isUndone);
+  // A select that adds something to the page goes back to its placeholder.
+  if (select.value || !isElsewhere()) throw undoneValue(select);
+  noteForAction({ code: "valueShownElsewhere" });
 }

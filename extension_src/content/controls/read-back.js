@@ -20,7 +20,7 @@ export const STATE_CHANGE_MS = 500;
 const FIELD_CHANGE_MS = 100;
 const SHOWN_VALUE_CHARS = 300;
 
-/** @typedef {Omit<FillOperationArgs, "target" | "value"> & {call: PageCall, chosen?: ChosenTarget}} FillOptions */
+/** @typedef {Omit<FillOperationArgs, "target" | "value"> & {call: PageCall, chosen?: ChosenTarget, inCell?: boolean}} FillOptions */
 /**
  * @template [Result=ControlNote | undefined] By default a note, if the value came out otherwise.
  * @typedef {AsyncGenerator<FillStep, Result, void>} FillSteps
@@ -78,10 +78,14 @@ export function expectToStay(control, isUndone) {
   filledControls.set(control, { action: currentAction()?.id, isUndone });
 }
 
+/** @param {Element} control */
+export function wasSetInAction(control) {
+  return filledControls.has(control) && filledControls.get(control)?.action === currentAction()?.id;
+}
+
 /** Whether the page has changed the value that the current action set. @param {Element} control */
 export function wasUndone(control) {
-  const setting = filledControls.get(control);
-  return control.isConnected && setting?.action === currentAction()?.id && setting?.isUndone();
+  return control.isConnected && wasSetInAction(control) && filledControls.get(control)?.isUndone();
 }
 
 /** A page may draw its new state a moment later, so only a value that looks lost is waited for. @param {Filling} filling */
@@ -92,9 +96,10 @@ export function isTaken({ control, read, outcome }) {
 }
 
 /** Whether the value is taken, and stays when the control is left, if it is to be. @param {Filling} filling @param {FillOptions} options */
-export async function isKept(filling, { leave }) {
+export async function isKept(filling, { leave, inCell }) {
   if (!(await isTaken(filling))) return false;
-  await (leave ? leaveControl(filling.control, leave) : commitAsByTab(filling.control));
+  if (leave) await leaveControl(filling.control, leave);
+  else await commitAsByTab(filling.control, inCell);
   return isTaken(filling);
 }
 

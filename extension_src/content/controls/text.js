@@ -1,6 +1,7 @@
 // Text fields. The text is inserted at once, and typed key by key where a mask or a formatter does not keep it so.
 
 import { takeFocus } from "../act/focus.js";
+import { hasCalendar } from "../act/leave.js";
 import { isMarkedInvalid } from "../aria/states.js";
 import { noteArrival } from "../core/action.js";
 import { nextTask } from "../core/waiting.js";
@@ -9,6 +10,7 @@ import { refOf } from "../dom/refs.js";
 import { selectAllIn, selectInField } from "../input/caret.js";
 import { beginEdit, commitEdit } from "../input/change-event.js";
 import { selectContents } from "../input/contents.js";
+import { moveFocus } from "../input/focus.js";
 import { domKeystroke, fireKey, namedKeystroke } from "../input/keyboard.js";
 import { keystrokesFor } from "../input/keystrokes.js";
 import { checkAcceptable } from "./constraints.js";
@@ -50,7 +52,10 @@ async function* fillField(field, text, options) {
       commitEdit(field);
       // A field that empties itself on `change` may have sent the text, and must not get it twice.
       const maybeSent = Boolean(text) && !field.value;
+      const isDate = hasCalendar(field, options.inCell);
       if ((await isKept(filling, options)) || maybeSent) break;
+      // Its calendar has closed, and checks the next text only if the focus opens it again.
+      if (isDate && !options.inCell && focusedElement() === field) moveFocus(null);
     }
     if (!field.isConnected) break;
     results.push(field.value);

@@ -46,6 +46,12 @@ export class RefTable {
     return this.next++;
   }
 
+  /** Gives a ref to the element that has replaced its own. @param {number} ref @param {Element} element @param {Shown} shown */
+  move(ref, element, shown) {
+    this.#refs.set(element, ref);
+    this.#entries.set(ref, { element: new WeakRef(element), shown });
+  }
+
   /** @param {number} ref */
   get(ref) {
     const entry = this.#entries.get(ref);

@@ -7,6 +7,7 @@ import { isSameItem } from "../core/same-item.js";
 import { comparableText } from "../core/text.js";
 import { isTextField } from "./editable.js";
 import { flatChildren } from "./flat-tree.js";
+import { searchesHiddenSelect } from "./forms.js";
 import { referencedBy } from "./labels.js";
 import { ROW_SELECTOR, rowsAround } from "./rows.js";
 import { isElementNode, isTextNode, safeDom } from "./safe-dom.js";
@@ -103,10 +104,15 @@ const contentOf = cachedPerRead((/** @type {Element} */ row) => {
     const mayBeRow = element !== row && texts.length > 0 && (authored || tag === "li" || tag === "tr");
     if (mayBeRow && safeDom.matches(element, ROW_SELECTOR)) return;
     if (tag === "img") labels.push(shortText(safeDom.attribute(element, "alt") ?? ""));
+    let followsHiddenSelect = false;
     for (const child of flatChildren(element, tag)) {
       if (++nodes > MOST_NODES || texts.length >= MOST_TEXTS) return;
-      if (isElementNode(child)) visit(child);
-      else {
+      if (isElementNode(child)) {
+        // What is drawn in its place shows a value and options, as a combobox does.
+        if (followsHiddenSelect && [...safeDom.all(child, "input")].some(searchesHiddenSelect)) texts.push("");
+        else visit(child);
+        followsHiddenSelect = child instanceof HTMLSelectElement && child.style.display === "none";
+      } else {
         const text = isTextNode(child) && shortText(child.data);
         if (text) texts.push(text);
       }

@@ -14,6 +14,7 @@ export const PICKED_FORMATS = {
   color: "#1a73e8",
   range: "50",
 };
+const WIDGET_LEVELS = 3;
 export const CUSTOM_SELECTS = "[role=combobox], [role=listbox], [aria-haspopup=listbox]";
 
 /** @param {unknown} element @returns {element is HTMLInputElement} */
@@ -34,6 +35,18 @@ export function widgetOver(select) {
     !box.matches("select, label, :has(select, label)") &&
     (box.matches(`${CUSTOM_SELECTS}, :has(${CUSTOM_SELECTS})`) || (label && box.textContent.includes(label)));
   return select.closest(CUSTOM_SELECTS) ?? (next && standsIn(next) ? next : undefined);
+}
+
+/** The search field of what a page draws after a select that it hides. It may have no role. @param {Element} field */
+export function searchesHiddenSelect(field) {
+  if (!(field instanceof HTMLInputElement) || field.type !== "text" || field.name) return false;
+  return flatPath(field)
+    .slice(1, WIDGET_LEVELS + 1)
+    .some((box) => {
+      const select = box.previousElementSibling;
+      if (!(select instanceof HTMLSelectElement) || getComputedStyle(select).display !== "none") return false;
+      return box.querySelectorAll("input, select, label").length === 1;
+    });
 }
 
 /** @param {HTMLInputElement} radio */

@@ -32,6 +32,14 @@ export function lookUpRef(ref) {
   return refTable.get(ref)?.element;
 }
 
+/** Gives a ref to another element, if that stands for the same item. @param {number} ref @param {Element} element */
+export function moveRef(ref, element) {
+  const [shown, now] = [refTable.get(ref)?.shown, descriptionOf(element)];
+  if (!shown || shown.rows.length !== now.rows.length || !showsSameItem(element, shown, now)) return false;
+  refTable.move(ref, element, now);
+  return true;
+}
+
 /** @param {number} ref */
 export function hasRef(ref) {
   return refTable.get(ref) !== undefined;

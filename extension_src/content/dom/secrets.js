@@ -3,6 +3,7 @@
 import { holdsNamedSecret } from "../core/named-secrets.js";
 import { cachedPerRead } from "../core/read-cache.js";
 import { flatContains, flatPath } from "./flat-tree.js";
+import { searchesHiddenSelect } from "./forms.js";
 import { labelsOf, referencedBy } from "./labels.js";
 import { queryDeep } from "./query.js";
 import { safeDom } from "./safe-dom.js";
@@ -66,7 +67,7 @@ export function namesSecret(text) {
 function hasSecretMarkup(field) {
   const autocomplete = field.getAttribute("autocomplete") ?? "";
   // A combobox says "new-password" to keep the browser's own suggestions off its list.
-  const onlyOptsOut = autocomplete === "new-password" && field.role === "combobox";
+  const onlyOptsOut = autocomplete === "new-password" && (field.role === "combobox" || searchesHiddenSelect(field));
   return field.type === "password" || (SECRET_AUTOCOMPLETE.test(autocomplete) && !onlyOptsOut);
 }
 

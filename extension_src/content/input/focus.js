@@ -1,8 +1,9 @@
 // Focus, with the events that browsers leave out while a tab is in the background.
 
 import { config } from "../core/config.js";
+import { afterHandlerTimers } from "../core/handler-timers.js";
 import { onRelease } from "../core/release.js";
-import { becomesTrue, nextTask } from "../core/waiting.js";
+import { nextTask } from "../core/waiting.js";
 import { focusedElement } from "../dom/editable.js";
 import { BUBBLING } from "../dom/events.js";
 import { flatPath } from "../dom/flat-tree.js";
@@ -11,7 +12,6 @@ import { commitEdit } from "./change-event.js";
 import { setCssFocus } from "./style-rules.js";
 
 const FOCUS_EVENTS = ["focus", "focusin", "blur", "focusout"];
-const FOCUS_TIMERS_MS = 1000;
 
 /** @type {Element | null} What has had a `focus` event, and no `blur` since. */
 let announced = null;
@@ -20,7 +20,6 @@ let arriving = null;
 /** @type {(() => void)[]} One for each of the page's calls that is under way; a handler's call is inside another. */
 const pageCalls = [];
 let justFocused = false;
-let focusTimersPending = false;
 
 /** The focused element; null if the focus is on nothing. */
 function focusHolder() {
@@ -110,18 +109,12 @@ export function onFocusCallEnds() {
   pageCalls.pop()?.();
 }
 
-/** @param {boolean} pending */
-export function onFocusTimers(pending) {
-  focusTimersPending = Boolean(pending);
-}
-
 /** Resolves once the focused element has had its `focus` event, and the short timers that the page set then have run. */
 export async function afterFocusHandlers() {
   announceFocus();
   if (justFocused) await nextTask();
   justFocused = false;
-  await becomesTrue(() => !focusTimersPending, FOCUS_TIMERS_MS);
-  focusTimersPending = false;
+  await afterHandlerTimers();
 }
 
 /** @type {string[]} The events that are still to come of a change of tab that is being kept from the page. */
@@ -160,5 +153,4 @@ export function listenToFocus() {
 onRelease(() => {
   for (const type of FOCUS_EVENTS) removeEventListener(type, onBrowserFocusEvent, true);
   announced = null;
-  focusTimersPending = false;
 });

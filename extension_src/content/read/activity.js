@@ -1,5 +1,6 @@
 // Whether this frame is still at work: changing, busy, or yet to draw its content.
 
+import { afterHandlerTimers } from "../core/handler-timers.js";
 import { withReadCache } from "../core/read-cache.js";
 import { afterPageFrame, nextMutation, sleep } from "../core/waiting.js";
 import { showsBusyIndicator } from "../dom/busy.js";
@@ -47,6 +48,7 @@ function describeContent() {
 
 /** @param {UntilArgs} args @param {PageCall} call @returns {Promise<Content>} */
 export async function awaitContent({ until }, call) {
+  await afterHandlerTimers();
   for (;;) {
     const content = withReadCache(describeContent);
     if (!content.mayCome || Date.now() >= until || call.isOver) return content;

@@ -1,11 +1,13 @@
 // The rows that a list or grid has drawn just now, with their cells in the order in which they are seen.
 
+import { pictureIn } from "../aria/cell-picture.js";
 import { checkedState } from "../aria/states.js";
 import { collapseSpace } from "../core/text.js";
 import { flatChildren, flatClosest, flatContains, flatParent } from "../dom/flat-tree.js";
 import { queryDeep } from "../dom/query.js";
 import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { isElementNode, safeDom } from "../dom/safe-dom.js";
+import { columnsSkippedBefore } from "../dom/table-spans.js";
 import { isVisible } from "../dom/visibility.js";
 import { safeText } from "./inspect.js";
 
@@ -59,7 +61,7 @@ function rowElements(list, box) {
 
 /** @param {Element} cell */
 function cellText(cell) {
-  const text = safeText(cell, LONGEST_CELL);
+  const text = safeText(cell, LONGEST_CELL, { chosenOptions: true }) || pictureIn(cell);
   // The outermost counts, as a checkbox that the page draws may hold an input that it never checks.
   const field = text ? undefined : queryDeep(cell, "input:not([type=hidden]), textarea, [aria-checked]")[0];
   const checked = field && checkedState(field);
@@ -74,14 +76,13 @@ function drawnRow(row) {
   const numbers = cells.map((cell) => numberIn(cell, "aria-colindex"));
   const hasColumnNumbers = cells.length > 0 && !numbers.includes(undefined);
   const sign = getComputedStyle(row).direction === "rtl" ? -1 : 1;
-  const blocks = () => safeText(row, LONGEST_CELL).split(/[\n\t]+/);
+  const blocks = () => safeText(row, LONGEST_CELL, { chosenOptions: true }).split(/[\n\t]+/);
   /** @type {[number, string][]} */
   const entries = cells.length
     ? cells.flatMap((cell, place) => {
         const column = hasColumnNumbers ? Number(numbers[place]) : sign * safeDom.rect(cell).left;
-        const spanned = hasColumnNumbers ? 0 : Math.min(numberIn(cell, "colspan") ?? 1, 100) - 1;
-        const texts = [cellText(cell), ...Array(Math.max(spanned, 0)).fill("")];
-        return texts.map((text, offset) => /** @type {[number, string]} */ ([column + offset / 100, text]));
+        const texts = [cellText(cell), ...Array(hasColumnNumbers ? 0 : columnsSkippedBefore(cell)).fill("")];
+        return texts.map((text, offset) => /** @type {[number, string]} */ ([column - offset / 1000, text]));
       })
     : blocks().map((text, place) => [place, collapseSpace(text).trim()]);
   const isHeading = (/** @type {Element} */ cell) => safeDom.matches(cell, "th:not([scope=row]), [role=columnheader]");

@@ -62,8 +62,9 @@ export function safeHtml(root, limit, { shadowRoots = true } = {}) {
 }
 
 /** The text of the flat tree, with a line for each block. A hidden element gives the text that it holds.
- * @param {Element} root @param {number} limit */
-export function safeText(root, limit) {
+ * @param {Element} root @param {number} limit
+ * @param {{chosenOptions?: boolean}} [options] `chosenOptions`: a select gives only those. */
+export function safeText(root, limit, { chosenOptions = false } = {}) {
   if (root instanceof HTMLInputElement || root instanceof HTMLTextAreaElement) {
     return root.value && isSecret(root) ? `(${HIDDEN_VALUE})` : root.value;
   }
@@ -84,6 +85,10 @@ export function safeText(root, limit) {
     const tag = safeDom.tag(node);
     const style = getComputedStyle(node);
     if (node !== root && (UNRENDERED_TAGS.has(tag) || (style.display === "none" && !withHidden))) continue;
+    if (chosenOptions && node instanceof HTMLSelectElement) {
+      stack.push(` ${[...node.selectedOptions].map(({ label }) => label).join(", ")} `);
+      continue;
+    }
     const inline = /^(inline|contents|ruby|none)/.test(style.display) && tag !== "br";
     const gap = inline ? "" : style.display === "table-cell" ? "\t" : "\n";
     stack.push(gap);

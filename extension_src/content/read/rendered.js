@@ -1,5 +1,6 @@
 // The page as a person sees it, written as plain HTML, which the bridge turns into Markdown.
 
+import { pictureIn } from "../aria/cell-picture.js";
 import { drawnText } from "../aria/generated.js";
 import { hiddenContentOf, isUnseenPart } from "../aria/hidden-content.js";
 import { hidesItsText, invisibleTextNote } from "../aria/invisible-text.js";
@@ -80,10 +81,12 @@ function replacedHtml(element) {
   return ` ${escapeMarkup(value).replaceAll("\n", "<br>")} `;
 }
 
-// Markdown has no table within a table, and such tables only lay a page out.
-const isDataTable = cachedPerRead(
-  (/** @type {Element | null} */ table) => !!table && !safeDom.all(table, "table").length,
-);
+// Markdown has no table within a table, and such tables only lay a page out. One without text draws a bar.
+const isDataTable = cachedPerRead((/** @type {Element | null} */ table) => {
+  const hasText = (/** @type {Element} */ one) => safeDom.text(one).trim() !== "";
+  if (!table || [...safeDom.all(table, "table")].some(hasText)) return false;
+  return !table.parentElement?.closest("table") || hasText(table);
+});
 
 /** A page may repeat a cell's role on its content, which adds no column. @param {Element} element @param {string} role */
 function isCellInCell(element, role) {
@@ -216,10 +219,13 @@ class HtmlWriter {
     const drawn = style.visibility === "visible" ? drawnText(element, tag) : [];
     const [before = "", after = ""] = this.#leavesOut(drawn.join(""), { element, inControl }) ? [] : drawn;
     if (before) this.#html += escapeMarkup(before);
+    const picture = /^t[dh]\b/.test(start) && pictureIn(element);
+    const isWritten = picture && !safeDom.all(element, "img[alt]").length;
+    if (isWritten) this.#html += escapeMarkup(picture);
     const note = virtualListNote(element, role, clipsContent(style) && isScrollable(element, style));
     const end = start ? `</${start.split(" ")[0]}>${spaced}` : gap;
     this.#stack.push({
-      nodes: renderedChildren(element, tag, style),
+      nodes: isWritten ? [] : renderedChildren(element, tag, style),
       next: 0,
       start,
       end: (after && escapeMarkup(after)) + end + (note && `<p>${note}</p>`),

@@ -97,6 +97,13 @@ function isInNameOf(label, control) {
   return !control.matches("[aria-label], [aria-labelledby]") || nameOf(control).includes(collapseSpace(text));
 }
 
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function isDragHandle(element, style) {
+  return (
+    safeDom.attribute(element, "title") !== null && /^(move|grab)$/.test(style.cursor) && !safeDom.text(element).trim()
+  );
+}
+
 /** Of an `aria-hidden` control. @param {Element} element @param {string} role @param {CSSStyleDeclaration} style */
 function isOfNoUse(element, role, style) {
   if (!isSeen(element) || (role === "link" && repeatsLink(element))) return true;
@@ -135,7 +142,10 @@ export function levelOf(element, tag, around, walk) {
   if (clips && element.scrollTop > 0) walk.sawScrolled = true;
   const shown = style.visibility === "visible";
   // What is inside a control belongs to it, whichever cursor it has.
-  const pointer = (isControl && NAMED_BY_CONTENT.has(role)) || style.cursor === "pointer";
+  const pointer =
+    (isControl && NAMED_BY_CONTENT.has(role)) ||
+    style.cursor === "pointer" ||
+    (authored && isDragHandle(element, style));
   const disabled = outer.disabled || (authored && safeDom.attribute(element, "aria-disabled") === "true");
   const { ariaHidden } = outer;
   let { textInName } = outer;

@@ -1,6 +1,7 @@
 // The resumable walk that turns the flat tree into lines, folding wrappers and repeated text on the way.
 
 import { quote } from "../../shared/failure.js";
+import { pictureIn } from "../aria/cell-picture.js";
 import { lettersOf } from "../aria/decoration.js";
 import { editorValue, LONGEST_NAME } from "../aria/describe.js";
 import { drawnText, withGeneratedText } from "../aria/generated.js";
@@ -10,6 +11,7 @@ import { clipText, collapseSpace } from "../core/text.js";
 import { flatParent, hostedRoot } from "../dom/flat-tree.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
 import { shownText } from "../dom/secrets.js";
+import { columnsSkippedBefore } from "../dom/table-spans.js";
 import { CHILDLESS_TAGS, renderedChildren } from "../dom/visibility.js";
 import { levelOf, OUTERMOST_LEVEL } from "./level.js";
 import { CELL_ROLES, repeatsParent, SnapshotLine } from "./lines.js";
@@ -20,6 +22,7 @@ import { doublesControl } from "./wrappers.js";
 /** @import { WalkLevel } from "./level.js" */
 
 export const BEHIND_POPUP_NOTE = "(the rest of the page is behind a popup, and out of reach until that is closed)";
+const STRUCK_TAGS = new Set(["del", "s"]);
 const SHORTEST_ITEM_PX = 12;
 const SEPARATORS_ONLY = /^[\s|·•»›,.;:()[\]\u200b]*$/;
 
@@ -140,8 +143,9 @@ export class SnapshotWalker {
     this.#stack.push(level);
     if (!level.shown || level.textInName || CHILDLESS_TAGS.has(tag)) return;
     const [before, after = ""] = drawnText(element, tag);
-    if (before) this.#addText(before, element, level);
-    level.after = after;
+    const struck = STRUCK_TAGS.has(tag) && !element.firstElementChild && safeDom.text(element).trim() ? "~~" : "";
+    if (before || struck) this.#addText((before ?? "") + struck, element, level);
+    level.after = struck + after;
   }
 
   /** @param {WalkLevel} level */
@@ -270,7 +274,9 @@ export class SnapshotWalker {
     }
     if (shared !== row) shared.lastNode = cell.node;
     shared.cells ??= [];
-    shared.cells.push(only?.name ?? "");
+    const element = /** @type {Element} */ (cell.node);
+    for (let left = columnsSkippedBefore(element); left > 0; left--) shared.cells.push("");
+    shared.cells.push(only?.name ?? pictureIn(element));
   }
 
   /** @param {SnapshotLine} row */

@@ -4,7 +4,7 @@
 
 import { on, tell } from "../channel.js";
 import { onUnhook, replace } from "../patching.js";
-import { noteFinished, noteScheduled, runScheduled } from "./focus-timers.js";
+import { noteFinished, noteScheduled, runScheduled } from "./handler-timers.js";
 import { isReallyHidden } from "./visibility.js";
 
 const FRAME_MS = 16;

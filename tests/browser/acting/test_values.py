@@ -328,3 +328,43 @@ def test_a_date_in_a_field_with_a_calendar_needs_no_option(agent, site):
     agent.open(site.page("<input id=day role=combobox aria-haspopup=dialog aria-expanded=false aria-label=Day>"))
     assert "no option" not in agent.call("fill", name="Day", text="2031-03-04")
     assert agent.evaluate("day.value") == "2031-03-04"
+
+
+# Enter sends a cell's text to the server, and opens the editor of the next. `refuse` puts the old text back.
+EDITED_DOWN = """<table><tr><td>Tea<td id=tea>1<tr><td>Jam<td id=jam>2</table><script>saved = {};
+const edit = (cell) => {
+  const old = cell.textContent, editor = Object.assign(document.createElement("textarea"), {value: old});
+  cell.prepend(editor);
+  editor.focus();
+  editor.onkeydown = ({key}) => {
+    if (key != "Enter") return;
+    cell.textContent = saved[cell.id] = editor.value;
+    window.refuse = () => cell.textContent = old;
+    if (cell == tea) edit(jam);
+  };
+};
+for (const cell of [tea, jam]) cell.ondblclick = () => edit(cell)</script>"""
+
+
+def test_a_cell_whose_editor_is_open_already_is_committed(agent, site):
+    agent.open(site.page(EDITED_DOWN))
+    agent.call("fill_form", fields=[{"selector": "#tea", "value": "11"}, {"selector": "#jam", "value": "22"}])
+    assert agent.evaluate("saved") == {"tea": "11", "jam": "22"}
+
+
+def test_a_cell_that_is_set_back_later_is_told_of(agent, site):
+    agent.open(site.page(EDITED_DOWN))
+    agent.call("fill", selector="#jam", text="22")
+    results = agent.call("evaluate", expression="refuse()") + agent.call("snapshot")
+    assert "the page took back" in results
+
+
+def test_a_calendar_that_checks_its_text_as_it_closes(agent, site):
+    agent.open(
+        site.page("""<input id=day aria-label=Day onfocus="isOpen = true" onkeydown="
+        if (event.key == 'Tab' && isOpen) { isOpen = false; if (value > '2031-06-30') value = '2031-06-30' }">""")
+    )
+    assert agent.fails("fill", name="Day", text="2031-09-01").startswith("value_rejected")
+    assert agent.fails("fill_form", fields=[{"name": "Day", "value": "2031-09-01"}]).startswith("value_rejected")
+    agent.call("fill", name="Day", text="2031-05-01")
+    assert agent.evaluate("day.value") == "2031-05-01"

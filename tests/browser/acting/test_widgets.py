@@ -185,3 +185,29 @@ def test_a_switch_whose_input_has_no_size_and_no_label(agent, site):
     assert agent.evaluate("paid.checked") is True
     agent.call("click", role="switch")
     assert agent.evaluate("paid.checked") is False
+
+
+# It has no roles, and keeps the browser's suggestions away as a password field would.
+OVER_HIDDEN_SELECT = """<label for=field>Customer</label><div><select id=kept style="display: none"></select><div>
+<div style="border: 1px solid; width: 200px"><span id=shown></span><input id=field autocomplete=new-password size=4></div>
+<div id=list hidden style="position: absolute; cursor: pointer"></div></div></div><script>
+field.onclick = field.oninput = () => {
+  list.hidden = false;
+  list.innerHTML = ["Acme", "Delta Foods"].filter((name) => name.includes(field.value))
+    .map((name) => `<div class=option>${name}</div>`).join("");
+};
+field.onblur = () => { field.value = ""; list.hidden = true; };
+list.onmousedown = (event) => event.preventDefault();
+list.onclick = ({target}) => {
+  kept.innerHTML = `<option>${shown.textContent = target.textContent}`;
+  field.value = "";
+  list.hidden = true;
+};</script>"""
+
+
+def test_a_select_without_roles_over_a_hidden_one(agent, site):
+    agent.open(site.page(OVER_HIDDEN_SELECT))
+    assert "Delta Foods" in agent.call("fill_form", fields=[{"name": "Customer", "value": "Delta Foods"}])
+    assert agent.evaluate("kept.value") == "Delta Foods"
+    agent.call("select", name="Customer", labels=["Acme"])
+    assert agent.evaluate("kept.value") == "Acme"

@@ -80,7 +80,7 @@ def test_a_labelled_button_shows_its_own_text_too(agent, site):
 
 def test_numbers_do_not_run_together(agent, site):
     page = agent.open(site.page("<p>10<sup>6</sup> on the 1<sup>st</sup></p><p><del>20</del><ins>15</ins></p>"))
-    assert body(page) == ['"10^6 on the 1st"', '"20 15"']
+    assert body(page) == ['"10^6 on the 1st"', '"~~20~~ 15"']
     assert "10^6^" in agent.call("read")
 
 
@@ -131,3 +131,35 @@ def test_a_wait_for_a_function_of_the_page_does_not_call_it(agent, site):
 def test_evaluate_gives_the_value_of_a_final_branch(agent, site, code, value):
     agent.open(site.page("<p>Page"))
     assert agent.evaluate(code) == value
+
+
+def test_cells_stay_under_their_headers_where_some_are_merged(agent, site):
+    page = agent.open(
+        site.page("""<table><tr><th>Who<th colspan=2>Sum<th>Count<tr><td rowspan=2>Ann<td>1<td>2<td>3
+        <tr><td>4<td>5<td>6<tr><td colspan=4>End</table>""")
+    )
+    rows = ['"Who" | "Sum" | "" | "Count"', '"Ann" | "1" | "2" | "3"', '"" | "4" | "5" | "6"', '"End"']
+    assert body(page) == ["table", *(f" row {row}" for row in rows)]
+    assert "| Who | Sum |  | Count |" in (table := agent.call("read", mode="rows"))
+    assert "|  | 4 | 5 | 6 |" in table
+
+
+def test_a_cell_that_has_only_a_picture_is_not_empty(agent, site):
+    page = agent.open(
+        site.page("""<style>.yes { padding: 8px; background: url(yes.png) }</style>
+        <table><tr><th>Task<th>Active<th>Done<tr><td>Tea<td><span class=yes></span>
+        <td><table><tr><td title=90% width=50 height=9 bgcolor=green></table><tr><td>Jam<td><span class=no></span><td></table>""")
+    )
+    assert body(page)[2:] == [' row "Tea" | "(icon yes)" | "(90%)"', ' row "Jam" | "" | ""']
+    for arguments in ({}, {"mode": "rows"}):
+        assert "| Tea | (icon yes) | (90%) |" in agent.call("read", **arguments)
+
+
+def test_rows_give_only_the_chosen_option(agent, site):
+    agent.open(site.page("<table><tr><td>State<td><select><option>open<option selected>closed</select></table>"))
+    assert "| State | closed |" in agent.call("read", mode="rows")
+
+
+def test_a_handle_for_dragging_is_listed(agent, site):
+    page = agent.open(site.page('<p>Tea <span title=Sort style="cursor: move; padding: 8px"></span></p>'))
+    assert 'clickable "Sort"' in page

@@ -1,0 +1,43 @@
+// A page may answer a change to one field by drawing its whole form anew. `fill_form` goes on with the new fields.
+
+import { currentAction } from "../core/action.js";
+import { lookUpRef, moveRef } from "../dom/refs.js";
+import { expectToStay, wasSetInAction } from "./read-back.js";
+import { isReformatOf } from "./value-matching.js";
+
+/** @import { FieldRefs } from "../../shared/protocol.js" */
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
+
+const FIELDS = "input, select, textarea";
+
+/** @param {Field} field @returns {field is HTMLInputElement} */
+function isBox(field) {
+  return field.type === "checkbox" || field.type === "radio";
+}
+
+/** What tells a field from the others of its page. @param {Field} field */
+function keyOf(field) {
+  return JSON.stringify([field.type, field.id, field.name, isBox(field) && field.value]);
+}
+
+/** A field that has left the page still has its value. @param {Field} field @param {Field} old */
+function hasValueOf(field, old) {
+  const chosen = (/** @type {HTMLSelectElement} */ select) => [...select.selectedOptions].map(({ value }) => value);
+  if (isBox(field) && isBox(old)) return field.checked === old.checked;
+  if (field instanceof HTMLSelectElement && old instanceof HTMLSelectElement)
+    return chosen(field).sort().join() === chosen(old).sort().join();
+  return field.value === old.value || isReformatOf(field.value, old.value, "");
+}
+
+/** Moves these refs to the fields that have taken the place of theirs. @param {FieldRefs} args */
+export function followRedrawnFields({ refs }) {
+  if (!currentAction()) return;
+  for (const ref of refs) {
+    const old = /** @type {Field | undefined} */ (lookUpRef(ref));
+    if (!old || old.isConnected || !old.matches(FIELDS) || !(old.id || old.name)) continue;
+    const fields = /** @type {Field[]} */ ([...document.querySelectorAll(FIELDS)]);
+    const [field, other] = fields.filter((one) => keyOf(one) === keyOf(old));
+    if (field && !other && moveRef(ref, field) && wasSetInAction(old))
+      expectToStay(field, () => !hasValueOf(field, old));
+  }
+}
