@@ -21,6 +21,7 @@ PlainNoteCode = Literal[
     "formNeedsPopups",
     "frameNavigatedInstead",
     "heldDragUnnoticed",
+    "hiddenFieldUnchanged",
     "linkFollowed",
     "linkNeedsPopups",
     "noFieldFocused",

@@ -27,6 +27,10 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "formNeedsPopups": f"the form posts into a new tab, {_POPUP_BLOCKER}",
     "frameNavigatedInstead": "the page stayed, and a frame in it navigated",
     "heldDragUnnoticed": f"{_DRAG_UNNOTICED} Try a longer `holdMs`, or its handle",
+    "hiddenFieldUnchanged": (
+        "the page has not taken the text yet: the hidden field that holds its value is unchanged. "
+        "Choose a suggestion with `select`, or try `type` with `pressEnter`"
+    ),
     "linkFollowed": "the site is read-only, so the link was followed by its address, and the page got no click",
     "linkNeedsPopups": f"the link opens a new tab, {_POPUP_BLOCKER}",
     "noFieldFocused": "no field has the focus, so the keys went to the page",

@@ -10,3 +10,6 @@ export function sleep(ms) {
 export function within(ms, work) {
   return Promise.race([work, sleep(ms)]);
 }
+
+/** An editor reads the caret a moment after a press, and at the third selects the paragraph where it last saw that. */
+export const BEFORE_THIRD_PRESS_MS = 60;

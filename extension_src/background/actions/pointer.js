@@ -2,7 +2,7 @@
 
 import { platform } from "../../platform/index.js";
 import { Failure, failedWith, ignore } from "../../shared/failure.js";
-import { FRAME_MS } from "../../shared/time.js";
+import { BEFORE_THIRD_PRESS_MS, FRAME_MS } from "../../shared/time.js";
 import { callFrame } from "../frames/frames.js";
 import { callTarget } from "../frames/targets.js";
 import { parentsOf } from "../frames/tree.js";
@@ -139,13 +139,19 @@ async function pressAt(call, { topPoint, frames }, { button, clickCount, modifie
   action.releasesDue = clickCount;
   action.pressedPorts = new Map(frames.map((frameId) => [frameId, call.tab.ports.get(frameId)]));
   // Sent without waiting for each they keep their order, and the move need not wait for a frame.
+  /** @type {Promise<unknown>[]} */
   const events = [platform.mouse.move(call.tab, topPoint, { modifiers })];
   for (let count = 1; count <= clickCount; count++) {
     const options = { button, clickCount: count, modifiers };
-    const down = platform.mouse.down(call.tab, topPoint, options);
-    const up = () => platform.mouse.up(call.tab, topPoint, options);
-    // Whatever cuts the hold short, the button is not left down.
-    events.push(down, holdMs && count === clickCount ? down.then(() => call.sleep(holdMs)).then(up, up) : up());
+    const press = () => {
+      const down = platform.mouse.down(call.tab, topPoint, options);
+      const up = () => platform.mouse.up(call.tab, topPoint, options);
+      // Whatever cuts the hold short, the button is not left down.
+      const held = holdMs && count === clickCount;
+      return Promise.allSettled([down, held ? down.then(() => call.sleep(holdMs)).then(up, up) : up()]);
+    };
+    const paused = () => Promise.all(events).then(() => call.sleep(BEFORE_THIRD_PRESS_MS));
+    events.push(count === 3 ? paused().then(press) : press());
   }
   // The page's hit-target check stays on until the events are through, however late: a click that timed out must not land afterwards.
   const delivered = Promise.allSettled(events).then(() => {

@@ -78,7 +78,10 @@ async function connect(tab, frameId) {
   const port = tab.ports.get(frameId);
   if (port) return port;
   const isReplaced = (await describeFrame())?.documentId !== frame?.documentId;
-  if (isReplaced || tab.navigations.get(frameId) !== navigation || navigation?.state !== state || state === "pending") {
+  const latest = tab.navigations.get(frameId);
+  // Firefox's PDF viewer updates its history entry as it draws.
+  const isViewer = latest?.state === "sameDocument" && answeredWithPdf(tab.id, latest.url);
+  if (isReplaced || (latest !== navigation && !isViewer) || navigation?.state !== state || state === "pending") {
     await tab.nextChange(50);
     throw pageNavigated();
   }

@@ -1,6 +1,7 @@
 // The operations that bring the pointer to a target, and click with DOM events where there is no debugger.
 
 import { Failure } from "../../shared/failure.js";
+import { BEFORE_THIRD_PRESS_MS } from "../../shared/time.js";
 import { describe } from "../aria/describe.js";
 import { noteArrival } from "../core/action.js";
 import { retrying } from "../core/retry.js";
@@ -94,6 +95,6 @@ async function domPointerClick(input, chosen) {
     const clicked = domPointerUp({ ...input, clickCount }, release === "moved" ? press.pressed : undefined, mayGoOn);
     if (withheld) return withholdClick(chosen);
     if (clickCount === 1 && !(clicked && (release !== "lost" || flatContains(element, clicked)))) noteLostClick();
-    await undefined;
+    await (clickCount === 2 && input.clickCount === 3 ? sleep(BEFORE_THIRD_PRESS_MS) : undefined);
   }
 }

@@ -247,12 +247,17 @@ export function currentSelect() {
   return /** @type {CustomSelect} */ (workedSelect);
 }
 
+/** A click in a text field does no harm, and tells whether it has a list. @param {Element} control */
+function mayOpenList(control) {
+  return control instanceof HTMLInputElement && takesTyping(control);
+}
+
 /** @param {Element} control */
 export function beginCustomChoice(control) {
   // Opening a list takes a click, which must not land on an ordinary button or link.
   if (
     !control.closest(OPENS_LIST) &&
-    !searchesHiddenSelect(control) &&
+    !mayOpenList(control) &&
     !control.querySelector(`${OPENS_LIST}, ${CUSTOM_OPTIONS}`)
   ) {
     throw new Failure(

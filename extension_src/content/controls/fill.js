@@ -21,7 +21,7 @@ import { fillSegments, segmentsOf } from "./segments.js";
 import { choiceControlOf } from "./select.js";
 import { boxOf, textsIn } from "./select-box.js";
 import { fillSlider, isSlider } from "./slider.js";
-import { beginSuggestions, closeListOf } from "./suggestions.js";
+import { beginSuggestions, closeListOf, opensListOnFocus } from "./suggestions.js";
 import { fillText } from "./text.js";
 import { endWatch } from "./watch.js";
 
@@ -85,8 +85,10 @@ async function* fillControl(control, value, options) {
   if (segmentsOf(control).length) return { ref, note: yield* fillSegments(control, text, options) };
   if (isSlider(control)) return { ref, note: yield* fillSlider(control, text, options) };
   if (isPickerInput(control)) return { ref, note: await fillPicked(control, text, options) };
-  if (isTextField(control) && offersOptions(control) && text.trim()) {
-    beginSuggestions(control, text, options);
+  const opensList = !offersOptions(control) && text.trim() !== "" && opensListOnFocus(control, text);
+  if (isTextField(control) && (opensList || offersOptions(control)) && text.trim()) {
+    const { list } = beginSuggestions(control, text, options);
+    if (opensList) list.wasOpen = list.isPermanent = false;
     // Leaving it now would close its list.
     const choice = { by: /** @type {const} */ ("label"), wanted: [text] };
     try {

@@ -2,7 +2,7 @@
 
 import { currentAction } from "../core/action.js";
 import { tellPage } from "../core/hooks.js";
-import { becomesTrue, nextTask } from "../core/waiting.js";
+import { afterTwoPageFrames, becomesTrue, nextTask } from "../core/waiting.js";
 import { deepElementFromPoint, flatContains, flatPath } from "../dom/flat-tree.js";
 import { middleOf } from "../dom/geometry.js";
 import { refOf } from "../dom/refs.js";
@@ -101,7 +101,8 @@ export async function tapThumb(slider, step) {
   const pressed = deepElementFromPoint(point.x, point.y);
   if (!pressed || !flatContains(slider, pressed)) return false;
   firePress(pressed, "down", point);
-  await nextTask();
+  // A page may read the pointer in its next frame, and commit an old value at a release that comes before that.
+  await afterTwoPageFrames();
   firePress(pressed, "up", point);
   await nextTask();
   return true;
@@ -170,7 +171,7 @@ async function drag(track, from, to) {
   firePress(pressed, "down", from);
   await nextTask();
   firePress(pressed, "move", to);
-  await nextTask();
+  await afterTwoPageFrames();
   firePress(pressed, "up", to);
   if (from.x === to.x && from.y === to.y) firePointer(pressed, "click", { ...mouseInit(to), detail: 1 });
 }

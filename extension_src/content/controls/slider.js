@@ -84,7 +84,11 @@ export async function* fillSlider(slider, text, options) {
     reached = takesFocus(slider) && (await stepTo(slider, now, wanted, options));
     const step = reached && slider.role === "slider" && lastSteps.get(slider);
     // The page may put the value where the pointer is.
-    if (step && (await tapThumb(slider, step))) reached = await stepTo(slider, now, wanted, options);
+    const stepped = now();
+    if (step && (await tapThumb(slider, step))) {
+      takeFocus(slider);
+      if (now() !== stepped) reached = await stepTo(slider, now, wanted, options);
+    }
     if (!reached && isRaw) {
       const drag = await dragSlider(slider, now, wanted, options.call);
       reached = drag.reached;

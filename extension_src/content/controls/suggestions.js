@@ -1,10 +1,13 @@
 // Text that was filled into a combobox: whether it stands by itself, or only searches for an option to choose.
 
+import { takeFocus } from "../act/focus.js";
 import { leaveControl } from "../act/leave.js";
 import { becomesTrue, sleep } from "../core/waiting.js";
-import { isTextField } from "../dom/editable.js";
-import { flatClosest, flatContains, flatPath } from "../dom/flat-tree.js";
-import { safeDom } from "../dom/safe-dom.js";
+import { isTextField, takesText } from "../dom/editable.js";
+import { flatContains, flatPath } from "../dom/flat-tree.js";
+import { isInSearchForm } from "../dom/forms.js";
+import { referencedBy } from "../dom/labels.js";
+import { checkAcceptable } from "./constraints.js";
 import { beginCustomChoice, currentSelect, LIST_CLOSES_MS } from "./custom-select.js";
 import { matchOption, optionLabel, optionThatAdds } from "./options.js";
 import { readBack } from "./read-back.js";
@@ -24,12 +27,23 @@ const OPTIONS_LOAD_MS = 2000;
 /** @type {FillOptions | undefined} */
 let fillOptions;
 
+/** An input with no role may point to a list only once it has the focus. @param {Element} control @param {string} text */
+export function opensListOnFocus(control, text) {
+  if (!(control instanceof HTMLInputElement) || !takesText(control)) return false;
+  checkAcceptable(control, text);
+  takeFocus(control);
+  const lists = ["aria-owns", "aria-controls"].flatMap((name) => referencedBy(control, name));
+  // One that is part of the page, or of a command palette, is only filtered by the field.
+  return lists.some((list) => list.role === "listbox" && isInPopup(list, control));
+}
+
 /** Call it before the text is entered. @param {TextField} field @param {string} text @param {FillOptions} options */
 export function beginSuggestions(field, text, options) {
   fillOptions = options;
   const select = beginCustomChoice(field);
   select.search = { field, before: field.value, text };
   select.mayAdd = true;
+  return select;
 }
 
 /** @param {CustomSelect} select */
@@ -68,11 +82,6 @@ export async function closeListOf(field) {
   if (field.ariaExpanded !== "true") return;
   pressOutside(field);
   await becomesTrue(() => isTextField(field) && field.value, LIST_CLOSES_MS);
-}
-
-/** @param {Element} field */
-function isInSearchForm(field) {
-  return flatClosest(field, (box) => safeDom.matches(box, "search, [role=search]")) !== null;
 }
 
 /** @param {Element} option @param {Element} field */

@@ -15,6 +15,7 @@ import { domKeystroke, fireKey, namedKeystroke } from "../input/keyboard.js";
 import { keystrokesFor } from "../input/keystrokes.js";
 import { checkAcceptable } from "./constraints.js";
 import { fillCodeEditor, fillRichText } from "./editor.js";
+import { expectHiddenFieldToFollow } from "./hidden-field.js";
 import { checkFocus, insertText } from "./insertion.js";
 import { fieldFilling, isKept, isTaken, readBack } from "./read-back.js";
 import { isBlank } from "./value-matching.js";
@@ -43,6 +44,7 @@ export async function* fillText(control, text, options) {
 async function* fillField(field, text, options) {
   const wasInvalid = isMarkedInvalid(field);
   const filling = fieldFilling(field, text, field.value);
+  const isHiddenUnchanged = options.watch ? expectHiddenFieldToFollow(field, text) : undefined;
   /** @type {string[]} */
   const results = [];
   for await (const enter of waysToEnter(field, text, options, results)) {
@@ -62,7 +64,8 @@ async function* fillField(field, text, options) {
   }
   // A mark that was there before may only be renewed when the form is sent.
   const isRefused = text && !wasInvalid && isMarkedInvalid(field);
-  return readBack(filling, options) ?? (isRefused ? { code: "valueInvalid" } : undefined);
+  const note = readBack(filling, options) ?? (isRefused ? { code: "valueInvalid" } : undefined);
+  return note ?? ((await isHiddenUnchanged?.()) ? { code: "hiddenFieldUnchanged" } : undefined);
 }
 
 /**

@@ -9,7 +9,7 @@ import { onRelease } from "../core/release.js";
 import { focusedElement } from "../dom/editable.js";
 import { blockEvent, MODIFIER_KEYS } from "../dom/events.js";
 import { flatContains, flatPath } from "../dom/flat-tree.js";
-import { formOwnerOf } from "../dom/forms.js";
+import { formOwnerOf, isInSearchForm } from "../dom/forms.js";
 import { isVisible } from "../dom/visibility.js";
 import { stopNotingAdditions } from "./shown-elsewhere.js";
 import { isBlank } from "./value-matching.js";
@@ -76,7 +76,8 @@ function listen() {
   const controller = new AbortController();
   const options = { capture: true, signal: controller.signal };
   for (const type of ["pointerdown", "pointerup", "click"]) addEventListener(type, onPress, options);
-  for (const type of ["beforeinput", "paste", "cut"]) addEventListener(type, onEdit, options);
+  for (const type of ["paste", "cut"]) addEventListener(type, onEdit, options);
+  addEventListener("beforeinput", onBeforeInput, options);
   addEventListener("keydown", onKey, options);
   addEventListener("blur", onBlur, options);
   addEventListener("change", onChange, options);
@@ -97,7 +98,8 @@ function checkValues() {
     const { filling, loss } = watch;
     const cause = Date.now() - (watch.causedAt ?? 0) < EFFECT_MS ? watch.cause : undefined;
     const content = contentOf(control);
-    if (!control.isConnected) endWatch(control);
+    // The press that makes the page correct a value may also close its dialog.
+    if (!control.isConnected && (!loss || loss.told)) endWatch(control);
     // A tag or a message may be drawn a while after its field was emptied.
     if (!control.isConnected || (content === watch.seen && (!loss || loss.told))) continue;
     watch.seen = content;
@@ -172,6 +174,11 @@ function onChange(event) {
   if (isPressed && target instanceof Element && watches.get(target)?.typed) onBlur(event);
 }
 
+/** Enter in an input announces a line break, and makes none. @param {InputEvent} event */
+function onBeforeInput({ inputType }) {
+  if (inputType !== "insertLineBreak" || !(focusedElement() instanceof HTMLInputElement)) onEdit();
+}
+
 function onEdit() {
   setCause("field");
   const focused = focusedElement();
@@ -189,6 +196,13 @@ function endWatchesOfForm({ target }) {
   for (const control of watches.keys()) if (formOwnerOf(control) === target) endWatch(control);
 }
 
+/** Enter sends the form if no option is highlighted, and a select then still has its old choice. */
+function noteUnchosenText() {
+  const field = focusedElement();
+  const isOpen = field.matches("[role=combobox][aria-expanded=true], [aria-haspopup=listbox][aria-expanded=true]");
+  if (isOpen && watches.get(field)?.typed && !isInSearchForm(field)) emit("note", { code: "noOptionChosen" });
+}
+
 /** @param {Event} event */
 function onSubmit(event) {
   checkValues();
@@ -199,6 +213,7 @@ function onSubmit(event) {
   const isAgents = Date.now() - (currentAction()?.arrivedAt ?? 0) < SUBMISSION_MS;
   if (!lost.length || !isAgents || submitter?.formNoValidate) {
     reportLostValues();
+    if (isAgents) noteUnchosenText();
     return endWatchesOfForm(event);
   }
   blockEvent(event);

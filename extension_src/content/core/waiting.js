@@ -51,6 +51,13 @@ export function afterPageFrame() {
   return Promise.race([drawn, sleep(document.hidden ? 20 : PAGE_FRAME_MS)]);
 }
 
+/** By then the page has run what it put off until its next frame, or until a timer without a delay. */
+export async function afterTwoPageFrames() {
+  await afterPageFrame();
+  await afterPageFrame();
+  await nextTask();
+}
+
 /**
  * Resolves once the page has been drawn twice, before which Chrome drops trusted input and aims it by an old layout.
  */

@@ -2,6 +2,7 @@
 
 import { isTextField } from "./editable.js";
 import { flatPath } from "./flat-tree.js";
+import { safeDom } from "./safe-dom.js";
 
 export const PRESSED_BY_KEY = "button, summary, input:is([type=button], [type=submit], [type=reset], [type=image])";
 /** @type {Record<string, string>} The inputs whose value is picked, not typed, with an example of each. */
@@ -90,4 +91,9 @@ export function submitsOnEnter(form) {
 /** @param {Element} field @returns {HTMLFormElement | undefined} */
 export function formOwnerOf(field) {
   return /** @type {HTMLInputElement} */ (field).form ?? flatPath(field).find((box) => box instanceof HTMLFormElement);
+}
+
+/** @param {Element} field */
+export function isInSearchForm(field) {
+  return flatPath(field).some((box) => safeDom.matches(box, "search, [role=search]"));
 }

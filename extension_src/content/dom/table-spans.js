@@ -5,11 +5,11 @@ import { safeDom } from "./safe-dom.js";
 
 const WIDEST_SPAN = 100;
 
-/** @type {(table: HTMLTableElement) => Map<Element, number>} */
-const skippedColumns = cachedPerRead((/** @type {HTMLTableElement} */ table) => {
-  /** @type {Map<Element, number>} */
-  const skipped = new Map();
-  if (!table.querySelector("[colspan], [rowspan]")) return skipped;
+/** @type {(table: HTMLTableElement) => Map<Element, {skipped: number, column: number}>} */
+const pushedCells = cachedPerRead((/** @type {HTMLTableElement} */ table) => {
+  /** @type {Map<Element, {skipped: number, column: number}>} */
+  const pushed = new Map();
+  if (!table.querySelector("[colspan], [rowspan]")) return pushed;
   /** For each column, the first row that no cell above reaches into. @type {number[]} */
   let freeFrom = [];
   for (const [index, row] of [...table.rows].entries()) {
@@ -18,17 +18,21 @@ const skippedColumns = cachedPerRead((/** @type {HTMLTableElement} */ table) => 
     for (const cell of row.cells) {
       if (safeDom.hasAttributes(cell) && getComputedStyle(cell).display === "none") continue;
       while (freeFrom[column] > index) column++;
-      if (column > last + 1) skipped.set(cell, column - last - 1);
+      if (column > last + 1) pushed.set(cell, { skipped: column - last - 1, column: column + 1 });
       last = column;
       const end = column + Math.min(cell.colSpan, WIDEST_SPAN);
       for (; column < end; column++) freeFrom[column] = index + (cell.rowSpan || Infinity);
     }
   }
-  return skipped;
+  return pushed;
 });
 
-/** How many columns lie between a cell and the start of the one before it, or of its row. @param {Element} cell */
-export function columnsSkippedBefore(cell) {
+/**
+ * For a cell that a merged one has pushed on: its column, from 1, and how many lie between it and the start of the cell
+ * before it, or of its row.
+ * @param {Element} cell
+ */
+export function pushedColumn(cell) {
   const table = cell instanceof HTMLTableCellElement && cell.closest("table");
-  return (table && skippedColumns(table).get(cell)) || 0;
+  return table ? pushedCells(table).get(cell) : undefined;
 }

@@ -1,6 +1,6 @@
 // Selecting and deleting all that a field or an editor holds.
 
-import { nextTask } from "../core/waiting.js";
+import { afterTwoPageFrames, nextTask } from "../core/waiting.js";
 import { editingHostOf } from "../dom/editable.js";
 import { fireSelectionChange, selectAllIn } from "./caret.js";
 import { editAtCaret } from "./editing.js";
@@ -22,7 +22,11 @@ export async function selectContents(control) {
   if (host) {
     getSelection()?.selectAllChildren(control);
     fireSelectionChange();
-    if (host !== control) return false;
+  }
+  if (host && host !== control) {
+    // An editor with a model of its own records no edit in a paragraph that it has not yet seen the selection in.
+    await afterTwoPageFrames();
+    return false;
   }
   const { handledByPage } = await domKeystroke(selectAllKeystroke());
   await nextTask();

@@ -7,7 +7,7 @@ import { flatChildren, flatClosest, flatContains, flatParent } from "../dom/flat
 import { queryDeep } from "../dom/query.js";
 import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { isElementNode, safeDom } from "../dom/safe-dom.js";
-import { columnsSkippedBefore } from "../dom/table-spans.js";
+import { pushedColumn } from "../dom/table-spans.js";
 import { isVisible } from "../dom/visibility.js";
 import { safeText } from "./inspect.js";
 
@@ -81,7 +81,7 @@ function drawnRow(row) {
   const entries = cells.length
     ? cells.flatMap((cell, place) => {
         const column = hasColumnNumbers ? Number(numbers[place]) : sign * safeDom.rect(cell).left;
-        const texts = [cellText(cell), ...Array(hasColumnNumbers ? 0 : columnsSkippedBefore(cell)).fill("")];
+        const texts = [cellText(cell), ...Array(hasColumnNumbers ? 0 : (pushedColumn(cell)?.skipped ?? 0)).fill("")];
         return texts.map((text, offset) => /** @type {[number, string]} */ ([column - offset / 1000, text]));
       })
     : blocks().map((text, place) => [place, collapseSpace(text).trim()]);

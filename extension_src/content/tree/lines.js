@@ -13,6 +13,7 @@ import { LABELABLE_TAGS, labelsOf } from "../dom/labels.js";
 import { hasPressListener } from "../dom/listeners.js";
 import { refOf } from "../dom/refs.js";
 import { safeDom } from "../dom/safe-dom.js";
+import { pushedColumn } from "../dom/table-spans.js";
 import { virtualListNote } from "../dom/virtual-list.js";
 import { isDisabled, isScrollable } from "../dom/visibility.js";
 
@@ -121,6 +122,8 @@ export function lineOf(element, tag, style, parent, { role: ariaRole, pointer, c
   if (!known) line.role = clickable ? "clickable" : "scrollable";
   else if (scrollable) line.states += " scrollable";
   line.hasRef = clickable || scrollable;
+  const pushed = line.hasRef && CELL_ROLES.has(role) && pushedColumn(element);
+  if (pushed) line.states += ` column=${pushed.column}`;
   line.note = virtualListNote(element, role, scrollable);
   if (clickable) withTick(line, element);
   line.standsAlone = line.hasRef || (CONTENT_ROLES.has(role) && (role !== "heading" || line.name !== ""));

@@ -11,7 +11,7 @@ import { clipText, collapseSpace } from "../core/text.js";
 import { flatParent, hostedRoot } from "../dom/flat-tree.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
 import { shownText } from "../dom/secrets.js";
-import { columnsSkippedBefore } from "../dom/table-spans.js";
+import { pushedColumn } from "../dom/table-spans.js";
 import { CHILDLESS_TAGS, renderedChildren } from "../dom/visibility.js";
 import { levelOf, OUTERMOST_LEVEL } from "./level.js";
 import { CELL_ROLES, repeatsParent, SnapshotLine } from "./lines.js";
@@ -275,7 +275,7 @@ export class SnapshotWalker {
     if (shared !== row) shared.lastNode = cell.node;
     shared.cells ??= [];
     const element = /** @type {Element} */ (cell.node);
-    for (let left = columnsSkippedBefore(element); left > 0; left--) shared.cells.push("");
+    for (let left = pushedColumn(element)?.skipped ?? 0; left > 0; left--) shared.cells.push("");
     shared.cells.push(only?.name ?? pictureIn(element));
   }
 

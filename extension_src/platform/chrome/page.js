@@ -57,8 +57,9 @@ export function watchPage() {
   cdpEvents.on("Inspector.targetCrashed", (_params, tab, sessionId) => sessionId || host.onCrash(tab));
   cdpEvents.on("Page.windowOpen", (_params, tab) => host.onOpening(tab, "tab"));
   cdpEvents.on("Page.downloadWillBegin", ({ url }, tab) => host.onDownload(tab, url));
-  cdpEvents.on("Network.requestWillBeSent", ({ requestId, type }, tab) => {
-    if (["XHR", "Fetch", "Script"].includes(type)) host.onScriptRequest(tab, requestId, true);
+  cdpEvents.on("Network.requestWillBeSent", ({ requestId, type, loaderId }, tab) => {
+    // A worker's own script has no loader, and its end is reported only to the worker.
+    if (["XHR", "Fetch"].includes(type) || (type === "Script" && loaderId)) host.onScriptRequest(tab, requestId, true);
   });
   for (const ending of ["loadingFinished", "loadingFailed"]) {
     cdpEvents.on(`Network.${ending}`, ({ requestId }, tab) => host.onScriptRequest(tab, requestId, false));

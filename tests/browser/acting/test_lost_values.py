@@ -195,3 +195,22 @@ def test_an_emptied_field_that_shows_its_choice_again_as_its_list_closes(agent, 
     assert agent.evaluate("sent") == 0
     agent.call("fill", name="Shelf", text="")
     assert TAKEN_BACK in agent.call("press", key="Escape")
+
+
+def test_a_value_that_is_corrected_by_the_press_that_removes_its_field(agent, site):
+    agent.open(
+        site.page("""<input id=days aria-label=Days onblur="value = Math.min(value, 90)">
+        <button onclick="saved = days.value; days.remove()">Update</button>""")
+    )
+    agent.call("fill", name="Days", text="120")
+    assert "the page took back" in agent.call("click", name="Update")
+    assert agent.evaluate("saved") == "90"
+
+
+def test_enter_that_sends_a_form_past_an_open_list_is_noted(agent, site):
+    agent.open(
+        site.page("""<form onsubmit="sent = true; return false">
+        <input role=combobox aria-label=Customer oninput="ariaExpanded = true"></form>""")
+    )
+    assert "no option is chosen" in agent.call("type", name="Customer", text="Store", pressEnter=True)
+    assert agent.evaluate("sent") is True

@@ -96,3 +96,12 @@ def test_what_the_old_page_does_is_not_taken_for_a_navigation(agent, site):
     site.page("<p>Its own", "/own")
     agent.call("navigate", url=site.page("<p>Old<script>fetch('/asked').finally(() => location = '/own')</script>"))
     assert agent.fails("navigate", url=f"{site.origin}/silent").startswith("navigation_failed:")
+
+
+def test_a_page_with_a_worker_settles(agent, site):
+    site.page("postMessage(1)", path="/worker.js", type="text/javascript")
+    agent.open(
+        site.page("""<button onclick="new Worker('/worker.js').onmessage = () => this.append('!')">Go</button>""")
+    )
+    agent.call("click", name="Go", until={"settled": True})
+    assert agent.evaluate("document.querySelector('button').textContent") == "Go!"

@@ -1,5 +1,7 @@
 """Widgets whose markup tells less than the truth about their state, judged by the page's own state."""
 
+import pytest
+
 from tests.support.agent import ref_of
 
 # Draws the first choice and a count of the rest, and does not say that it takes several.
@@ -211,3 +213,67 @@ def test_a_select_without_roles_over_a_hidden_one(agent, site):
     assert agent.evaluate("kept.value") == "Delta Foods"
     agent.call("select", name="Customer", labels=["Acme"])
     assert agent.evaluate("kept.value") == "Acme"
+
+
+# Leaving it adds the first option, whatever was typed. It points to its list only while that is open.
+TAGS_WITHOUT_ROLE = """<form><div><div style="border: 1px solid"><span id=tags></span><input id=field aria-label=Tags></div>
+<textarea id=kept name=tags hidden></textarea></div><input aria-label=Other></form>
+<div id=list role=listbox hidden style="position: absolute; top: 80px"><div role=option>Main</div><div role=option>Help</div></div>
+<script>const show = (open) => { list.hidden = !open; field.setAttribute("aria-owns", open ? "list" : ""); };
+const add = (name) => { tags.innerHTML += `<b>${name}</b>`; kept.value += name; field.value = ""; };
+field.onfocus = () => show(true);
+field.onblur = () => { if (field.value) add("Main"); show(false); };
+list.onmousedown = (event) => event.preventDefault();
+list.onclick = ({target}) => { add(target.textContent); show(false); };</script>"""
+
+
+@pytest.mark.parametrize("before", [[], [{"name": "Other", "value": "x"}]])
+def test_a_field_that_has_a_list_only_with_the_focus(agent, site, before):
+    agent.open(site.page(TAGS_WITHOUT_ROLE))
+    assert "not taken" not in agent.call("fill_form", fields=[*before, {"name": "Tags", "value": "Help"}])
+    assert agent.evaluate("kept.value") == "Help"
+
+
+@pytest.mark.parametrize("follows", [True, False])
+@pytest.mark.parametrize(("wrapper", "old"), [("form", ""), ("div", "2031-01-05")])
+def test_a_text_that_its_hidden_field_does_not_follow(agent, site, wrapper, old, follows):
+    handler = "oninput='kept.value = value'" * follows
+    fields = (
+        f'<div><input aria-label=Day value="{old}" {handler}><input id=kept type=hidden name=day value="{old}"></div>'
+    )
+    agent.open(site.page(f"<{wrapper}>{fields}</{wrapper}>"))
+    assert ("has not taken the text" in agent.call("fill", name="Day", text="2031-03-04")) != follows
+    assert agent.evaluate("kept.value") == ("2031-03-04" if follows else old)
+
+
+# It reads the pointer in the next frame, and at the release saves what it has read.
+THUMB_READ_LATE = """<div id=track style="position: relative; width: 600px; height: 20px"><div id=thumb role=slider tabindex=0
+aria-label=Level aria-valuemin=0 aria-valuemax=100 style="position: absolute; width: 12px; height: 20px"></div></div><script>
+let read = 30;
+const show = (value) => { thumb.ariaValueNow = value; thumb.style.left = `${value * 6 - 6}px`; };
+show(30);
+thumb.onkeydown = ({key}) => key == "ArrowUp" && show(saved = +thumb.ariaValueNow + 1);
+track.onmousedown = ({x}) => requestAnimationFrame(() => show(read = Math.round((x - track.offsetLeft) / 6)));
+track.onmouseup = () => saved = read;</script>"""
+
+
+def test_a_thumb_is_held_until_the_page_has_read_the_pointer(agent, site):
+    agent.open(site.page(THUMB_READ_LATE))
+    agent.call("fill", name="Level", text="35")
+    assert agent.evaluate("saved") == 35
+
+
+# Its model learns of the selection in a timer, and takes edits only in the paragraph that it knows to be selected.
+MODELLED_EDITOR = """<div id=editor contenteditable><p>One</p><p>Two</p></div><script>model = ["One", "Two"]; let at = 0;
+const selected = () => [...editor.children].findIndex((p) => p.contains(getSelection().anchorNode));
+document.onselectionchange = () => setTimeout(() => at = selected());
+editor.oninput = () => { if (at == selected()) model[at] = editor.children[at].textContent; };
+editor.onmousedown = ({detail}) => { if (detail == 3) window.tripled = at; };</script>"""
+
+
+def test_an_editor_has_seen_the_selection_before_it_is_used(agent, site):
+    agent.open(site.page(MODELLED_EDITOR))
+    agent.call("fill", selector="p:nth-child(2)", text="Second")
+    assert agent.evaluate("model") == ["One", "Second"]
+    agent.call("click", selector="p:nth-child(1)", clickCount=3)
+    assert agent.evaluate("tripled") == 0

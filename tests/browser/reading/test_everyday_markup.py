@@ -163,3 +163,14 @@ def test_rows_give_only_the_chosen_option(agent, site):
 def test_a_handle_for_dragging_is_listed(agent, site):
     page = agent.open(site.page('<p>Tea <span title=Sort style="cursor: move; padding: 8px"></span></p>'))
     assert 'clickable "Sort"' in page
+
+
+def test_a_header_that_merged_cells_have_pushed_on_names_its_column(agent, site):
+    page = agent.open(
+        site.page("""<style>th { cursor: pointer }</style><table><tr><th rowspan=2>Town<th colspan=2>People<th>Area
+        <tr><th>2010<th>2020</table>""")
+    )
+    assert [line.split("] ")[1] for line in body(page) if "column=" in line] == [
+        'columnheader "Area" column=4',
+        'columnheader "2010" column=2',
+    ]

@@ -1,0 +1,39 @@
+// A date or tag field may only show, or gather, what a hidden field after it holds for the form.
+
+import { becomesTrue } from "../core/waiting.js";
+import { flatPath } from "../dom/flat-tree.js";
+import { isMoment, isReformatOf } from "./value-matching.js";
+
+/** @import { TextField } from "../dom/editable.js" */
+
+const WRAPPERS = 5;
+const FOLLOWS_MS = 100;
+
+/** @param {Element | null} element @returns {element is TextField} */
+function isHiddenField(element) {
+  if (element instanceof HTMLTextAreaElement) return !element.checkVisibility();
+  return element instanceof HTMLInputElement && element.type === "hidden";
+}
+
+/**
+ * Call before the field is filled.
+ * @param {TextField} field @param {string} text
+ * @returns {(() => Promise<boolean>) | undefined} Whether its hidden field is still as it was.
+ */
+export function expectHiddenFieldToFollow(field, text) {
+  const shown = field.value;
+  if (!(field instanceof HTMLInputElement) || !text || text === shown) return undefined;
+  const hidden = flatPath(field)
+    .slice(0, WRAPPERS)
+    .map((box) => box.nextElementSibling)
+    .find(isHiddenField);
+  if (!hidden || isReformatOf(shown, text, "")) return undefined;
+  const old = hidden.value;
+  const holdsDate = isMoment(shown) && isReformatOf(old, shown, "");
+  const isOnlyField = () => hidden.parentElement?.querySelectorAll("input, textarea, select").length === 2;
+  // Straight in the form, it is more likely a token.
+  const isSentInstead =
+    !field.name && hidden.name && field.form && hidden.parentElement !== field.form && isOnlyField();
+  if (!holdsDate && !isSentInstead) return undefined;
+  return async () => !(await becomesTrue(() => hidden.value !== old || !field.value, FOLLOWS_MS));
+}
