@@ -19,6 +19,7 @@ PlainNoteCode = Literal[
     "filePickerAsked",
     "fileTypeUnlisted",
     "formNeedsPopups",
+    "frameHasNewPage",
     "frameNavigatedInstead",
     "heldDragUnnoticed",
     "hiddenFieldUnchanged",

@@ -315,6 +315,7 @@ class PrepareKeysArgs(TargetArgs):
     clear: NotRequired[bool]
     trusted: bool
     releases: NotRequired[bool]
+    enters: NotRequired[bool]
 
 
 class PreparedKeys(TypedDict):

@@ -25,6 +25,7 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "filePickerAsked": "the page asked for a File System Access picker, which only a person can answer",
     "fileTypeUnlisted": "the input asks for other types of file, so check that the page kept what it was given",
     "formNeedsPopups": f"the form posts into a new tab, {_POPUP_BLOCKER}",
+    "frameHasNewPage": "a frame in the page has gone to another page, which `snapshot` shows",
     "frameNavigatedInstead": "the page stayed, and a frame in it navigated",
     "heldDragUnnoticed": f"{_DRAG_UNNOTICED} Try a longer `holdMs`, or its handle",
     "hiddenFieldUnchanged": (
@@ -147,4 +148,10 @@ def is_warning_note(note: Note) -> bool:
     """The others only say how the work was done, or describe a snapshot that a script does not print."""
     if note["code"] == "fieldsSet":
         return any("note" in field and is_warning_note(field["note"]) for field in note["fields"])
-    return note["code"] not in ("clickSynthesized", "domInputUsed", "pageEmpty", "valueShownElsewhere")
+    return note["code"] not in (
+        "clickSynthesized",
+        "domInputUsed",
+        "frameHasNewPage",
+        "pageEmpty",
+        "valueShownElsewhere",
+    )

@@ -349,7 +349,7 @@ export type NamedSecret = {
   user?: string;
 };
 
-export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "cellUnchanged" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dialogHasButtons" | "dragUnnoticed" | "dropBesideSingleInput" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameNavigatedInstead" | "heldDragUnnoticed" | "hiddenFieldUnchanged" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "choiceStillShown" | "choiceAwaitsButton" | "optionsAlike" | "optionsOnlyHighlighted" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "selectReplaced" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "valueInvalid" | "valueShownElsewhere";
+export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "cellUnchanged" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dialogHasButtons" | "dragUnnoticed" | "dropBesideSingleInput" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameHasNewPage" | "frameNavigatedInstead" | "heldDragUnnoticed" | "hiddenFieldUnchanged" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "choiceStillShown" | "choiceAwaitsButton" | "optionsAlike" | "optionsOnlyHighlighted" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "selectReplaced" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "valueInvalid" | "valueShownElsewhere";
 
 export type PlainNote = {
   code: PlainNoteCode;
@@ -2187,6 +2187,7 @@ export type PrepareKeysArgs = {
   clear?: boolean;
   trusted: boolean;
   releases?: boolean;
+  enters?: boolean;
 };
 
 export type PreparedKeys = {

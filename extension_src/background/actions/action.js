@@ -8,6 +8,7 @@ import { finishNavigation, reportNavigation } from "../frames/navigation.js";
 import { isSelected } from "../tabs/selection.js";
 import { dropHeldNavigation } from "./dialogs.js";
 import { trackRequestAfterEdit } from "./edit-timers.js";
+import { noteLoadedFrames } from "./loading-frames.js";
 import { notePendingContent, notePendingWork } from "./pending.js";
 import { Settling } from "./settling.js";
 import { awaitOutcome, holdsAlready } from "./until.js";
@@ -180,7 +181,10 @@ async function waitForOutcome(call, action, until, heldBefore) {
 /** @param {TabCall} call @param {Effects} effects @param {boolean} patient Whether to wait for a new page that is empty. */
 async function notePending(call, { navigated }, patient) {
   if (call.tab.dialog || call.tab.closed) return;
-  if (!navigated) return notePendingWork(call);
+  if (!navigated) {
+    noteLoadedFrames(call);
+    return notePendingWork(call);
+  }
   if (call.action?.quiet || call.action?.navigation()?.frameId) return;
   await notePendingContent(call, patient).catch((error) => {
     if (!failedWith(error, "dialog_open", "no_tab")) throw afterAction(error, call);

@@ -41,7 +41,8 @@ export async function sendKeys(call, target, strokes, options) {
   const trusted = mode === "trusted" && strokes.length > 0;
   const firstText = text ? strokes.findIndex((stroke) => stroke.text.trim()) : -1;
   const releases = strokes[0]?.only === "up";
-  const preparing = prepareKeys(call, target ?? { focused: true }, { text, clear, trusted, releases });
+  const enters = strokes[0]?.key === "Enter" && !strokes[0].only && !clear;
+  const preparing = prepareKeys(call, target ?? { focused: true }, { text, clear, trusted, releases, enters });
   let frameId = await (strokes.length ? asStep(call, preparing) : preparing);
   let port = call.tab.ports.get(frameId);
   let after = {};

@@ -1,6 +1,7 @@
 import { performInput } from "../actions/action.js";
 import { afterEditTimers } from "../actions/edit-timers.js";
 import { setExpanded } from "../actions/expanding.js";
+import { afterLoadingFrames } from "../actions/loading-frames.js";
 import { clickAt, hoverAt, locatePointer } from "../actions/pointer.js";
 
 /** @import { Command } from "../core/call.js" */
@@ -9,6 +10,7 @@ import { clickAt, hoverAt, locatePointer } from "../actions/pointer.js";
 export async function click(args, call) {
   return performInput(call, args, async (mode) => {
     await afterEditTimers(call);
+    await afterLoadingFrames(call);
     if (args.trial) await locatePointer(call, args.target, { pointer: true, ...args.aim });
     else await clickAt(call, args.target, { ...args, mode });
   });

@@ -7,7 +7,9 @@ import { focusedElement, takesFocus } from "../dom/editable.js";
 import { flatClosest, flatContains, flatParent } from "../dom/flat-tree.js";
 import { CUSTOM_SELECTS, defaultButtonOf, formOwnerOf } from "../dom/forms.js";
 import { isFrameElement } from "../dom/frames.js";
+import { CELLS } from "../dom/rows.js";
 import { safeDom } from "../dom/safe-dom.js";
+import { isSecret } from "../dom/secrets.js";
 import { isVisible } from "../dom/visibility.js";
 import { focusForKeys } from "../input/caret.js";
 import { moveFocus } from "../input/focus.js";
@@ -105,4 +107,19 @@ function buttonFor(control) {
 export function returnToLeftField(followsFocus) {
   if (followsFocus && lastLeft?.holder === focusedElement() && lastLeft.field.isConnected) focusForKeys(lastLeft.field);
   forgetLeftField();
+}
+
+/**
+ * A field for numbers may keep one that is out of range from the page, and correct it only as it is left. Enter would
+ * send the form with another number than is shown, so the field is left for a moment first.
+ */
+export async function leaveNumberBeforeEnter() {
+  const field = focusedElement();
+  if (!(field instanceof HTMLInputElement) || !field.value || !field.form || !defaultButtonOf(field.form)) return;
+  const isForNumbers =
+    field.type === "text" && field.matches("[inputmode=decimal], [inputmode=numeric], [role=spinbutton]");
+  if (!isForNumbers || field.matches(CUSTOM_SELECTS) || field.closest(CELLS) || hasCalendar(field) || isSecret(field))
+    return;
+  await leaveControl(field, { submits: true });
+  returnToLeftField(true);
 }

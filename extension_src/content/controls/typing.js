@@ -15,7 +15,7 @@ import {
   takesNoText,
 } from "../act/focus.js";
 import { confirmTrustedKey, startKeyInterceptor } from "../act/key-interceptor.js";
-import { returnToLeftField } from "../act/leave.js";
+import { leaveNumberBeforeEnter, returnToLeftField } from "../act/leave.js";
 import { expectProbe } from "../act/probe.js";
 import { describe } from "../aria/describe.js";
 import { noteArrival, noteForAction } from "../core/action.js";
@@ -98,7 +98,7 @@ function checkTypable(element, trusted) {
 }
 
 /** @param {PrepareKeysArgs} args @param {PageCall} call @returns {Promise<PreparedKeys>} */
-export async function prepareKeys({ target, text, clear, trusted, releases }, call) {
+export async function prepareKeys({ target, text, clear, trusted, releases, enters }, call) {
   returnToLeftField(Boolean(target.focused));
   const needs = target.focused ? { visible: false, enabled: false } : { editable: text };
   const { element, point, chosen } = target.focused
@@ -118,6 +118,7 @@ export async function prepareKeys({ target, text, clear, trusted, releases }, ca
   else if (point) moveFocus(null);
   await afterFocusHandlers();
   if (pinned && !takesText(pinned)) await checkActiveItem(control, focusedBefore);
+  if (enters) await leaveNumberBeforeEnter();
   const field = focusedElement();
   const uncleared = isTextField(field) ? field.value : "";
   beginEdit(field);
@@ -160,7 +161,7 @@ async function afterKey(stroke, { last, expectsText, compare }) {
   typed?.add(stroke);
   if (compare) await typed?.compare();
   // Enter comes next. Chrome runs none of the page's tasks between quick keys, so its state may not have the text yet.
-  if (expectsText && !last) await afterPageFrame().then(nextTask);
+  if (expectsText && !last) await afterPageFrame().then(nextTask).then(leaveNumberBeforeEnter);
   if (!last) {
     checkPinnedFocus();
     beginEdit(focusedElement());

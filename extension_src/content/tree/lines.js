@@ -30,6 +30,10 @@ export const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheade
 const FOLDED_ROLES = new Set([...CELL_ROLES, "list", "listitem", "group"]);
 const TEXT_TAKING_ROLES = new Set(["alert", "heading", "status", "timer", "tooltip"]);
 const TICKED_ROLES = new Set(["button", "clickable", "link", "listitem", "menuitem", "option"]);
+const CLASSED_ROLES = new Set(["button", "cell", "clickable", "link", "listitem", "row", "tab"]);
+// Not those that deny the state, nor those of a transition.
+const STATE_CLASS =
+  /(?:^|\s)(?:[\w-]*[-_])?(?<!(?:not?|non|un|in|enter|leave|appear|exit)[-_])(active|selected|checked|disabled)(?!\S)/;
 const MEDIA_TAGS = new Set(["audio", "canvas", "embed", "object", "video"]);
 
 /** One line of a snapshot: an element, or a run of text (role ""). */
@@ -137,6 +141,15 @@ export function lineOf(element, tag, style, parent, { role: ariaRole, pointer, c
 function withTick(line, element) {
   if (TICKED_ROLES.has(line.role) && showsTick(element) && !/ (checked|selected|pressed)/.test(line.states))
     line.states += " checked";
+  return withStateClass(line, element);
+}
+
+/** Many pages mark a state only with a class, which is given as such. @param {SnapshotLine} line @param {Element} element */
+function withStateClass(line, element) {
+  if (!CLASSED_ROLES.has(line.role) || / (checked|selected|pressed|current|disabled|expanded)/.test(line.states))
+    return line;
+  const [, state] = STATE_CLASS.exec(safeDom.attribute(element, "class") ?? "") ?? [];
+  if (state) line.states += ` class=${state}`;
   return line;
 }
 

@@ -228,7 +228,7 @@ export class SnapshotWalker {
     this.#run = "";
     if (!text || (this.#runIsHidden && this.#isSaidAlready(text, parent))) return;
     const keepsSeparators = this.#runIsHidden || parent?.takesText || CELL_ROLES.has(parent?.role ?? "");
-    if (!keepsSeparators && SEPARATORS_ONLY.test(text)) return;
+    if (!keepsSeparators && SEPARATORS_ONLY.test(text) && !this.#runEnds[0].parentElement?.closest("pre")) return;
     const [first, last] = /** @type {[Node, Node]} */ (this.#runEnds);
     for (const piece of textPieces(text)) {
       const line = new SnapshotLine(first, "", piece, parent);

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PIL import Image, ImageChops, ImageGrab
 
@@ -383,3 +385,14 @@ def test_a_link_in_an_editor_is_not_followed_and_one_to_a_named_window_is(agent,
     assert "new tab" not in click(name="Edited")
     assert "new tab" in click(name="Help")
     assert [request.query for request in wait_until(lambda: site.seen("/help"))] == [{}]
+
+
+def test_a_click_waits_for_the_frame_that_the_one_before_has_set_loading(agent, site):
+    site.route("/preview", lambda _: threading.Event().wait(1) or "<p>Letter")
+    agent.open(
+        site.page("""<button onclick="busy = true; preview.src = '/preview'">Open</button>
+        <button onclick="deleted = !busy">Delete</button><iframe id=preview onload="busy = false"></iframe>""")
+    )
+    assert "a frame in the page has gone to another page" in agent.call("click", name="Open", until={"js": "busy"})
+    agent.call("click", name="Delete")
+    assert agent.evaluate("deleted") is True

@@ -214,3 +214,19 @@ def test_enter_that_sends_a_form_past_an_open_list_is_noted(agent, site):
     )
     assert "no option is chosen" in agent.call("type", name="Customer", text="Store", pressEnter=True)
     assert agent.evaluate("sent") is True
+
+
+# It keeps a number that is too large from its state, and corrects it only as it is left.
+CLAMPED = """<form onsubmit="sent.push(kept); return false"><input aria-label=Count inputmode=decimal value=1
+oninput="if (value <= 100) kept = +value" onblur="value = kept = Math.min(value, 100)"><button>Save</button></form>
+<script>kept = 1; sent = []</script>"""
+
+
+def test_enter_sends_no_other_number_than_is_shown(agent, site):
+    agent.open(site.page(CLAMPED))
+    agent.call("fill", name="Count", text="400")
+    assert agent.fails("press", key="Enter").startswith("value_rejected")
+    assert "the page took back" in agent.call("type", name="Count", text="250", clear=True, pressEnter=True)
+    agent.call("fill", name="Count", text="40")
+    agent.call("press", key="Enter")
+    assert agent.evaluate("sent") == [100, 40]

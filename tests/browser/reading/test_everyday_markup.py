@@ -174,3 +174,16 @@ def test_a_header_that_merged_cells_have_pushed_on_names_its_column(agent, site)
         'columnheader "Area" column=4',
         'columnheader "2010" column=2',
     ]
+
+
+def test_a_state_that_only_a_class_marks(agent, site):
+    page = agent.open(
+        site.page("""<button class="btn disabled:grey fade-enter-active" onclick="classList.add('btn--active')">EUR</button>
+        <button class="inactive not-selected">USD</button>""")
+    )
+    assert "class=" not in page
+    assert 'button "EUR" class=active' in agent.call("click", name="EUR")
+
+
+def test_a_line_of_code_that_is_only_punctuation_stays(agent, site):
+    assert body(agent.open(site.page("<pre>end</pre><pre>;</pre><p>|</p>"))) == ['"end"', '";"']
