@@ -309,7 +309,10 @@ TabDestination = int | Literal["parent"]
 
 
 class PrepareKeysArgs(TargetArgs):
-    """`text`: the keys are text, and not one key for the page to interpret. `releases`: a key only goes up."""
+    """`text`: the keys are text, and not one key for the page to interpret. `releases`: a key only goes up.
+
+    `enters`: the first key is Enter.
+    """
 
     text: bool
     clear: NotRequired[bool]

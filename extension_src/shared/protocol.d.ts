@@ -2180,7 +2180,11 @@ export type ScrollStep = {
 
 export type TabDestination = number | "parent";
 
-/** `text`: the keys are text, and not one key for the page to interpret. `releases`: a key only goes up. */
+/**
+ * `text`: the keys are text, and not one key for the page to interpret. `releases`: a key only goes up.
+ *
+ * `enters`: the first key is Enter.
+ */
 export type PrepareKeysArgs = {
   target: Target;
   text: boolean;

@@ -23,6 +23,12 @@ import { holdersFor, matchesWithin } from "./within.js";
 
 /** @typedef {Element[] & {rank?: number}} Matches a lower rank is a better kind of match */
 
+/** What each role may wrap, and share its name with. */
+const WRAPPED_CONTROLS = new Map([
+  ["combobox", "input[role=combobox]"],
+  ["menuitem", "a, button"],
+]);
+
 /** @param {string} selector CSS, with `>>>` between a host or a frame and what is inside it @param {string} [within] */
 function findBySelector(selector, within) {
   checkSelector(selector);
@@ -155,8 +161,19 @@ function bestMatches(grades, order) {
     tied.some((other) => other !== one && roleOf(other) === roleOf(one) && flatContains(other, one));
   const wrapsBox = (/** @type {Element} */ one) =>
     roleOf(one) === "option" && tied.some((other) => other instanceof HTMLInputElement && flatContains(one, other));
+  const wrapsControl = (/** @type {Element} */ one) => {
+    const inner = WRAPPED_CONTROLS.get(roleOf(one));
+    const isOwn = (/** @type {Element} */ other) => other.parentElement?.closest(`[role=${roleOf(one)}]`) === one;
+    return inner && tied.some((other) => other.matches(inner) && isOwn(other) && !other.matches("[role=menuitem]"));
+  };
   const matches = tied.filter(
-    (one) => !isCaption(one) && !lists.includes(one) && !isDrawnByOther(one) && !wrapsBox(one) && !isInnerBox(one),
+    (one) =>
+      !wrapsControl(one) &&
+      !isCaption(one) &&
+      !lists.includes(one) &&
+      !isDrawnByOther(one) &&
+      !wrapsBox(one) &&
+      !isInnerBox(one),
   );
   return Object.assign(matches, { rank: matches.length ? best : undefined });
 }

@@ -295,12 +295,19 @@ export class SnapshotWalker {
     if (!first) line.name = collapseSpace(withGeneratedText(element, ""));
     else if (line.role === "clickable" && !first.hasRef) line.name = clipText(first.name, 80);
     if (first?.role === "image" && first === this.lines.at(-1) && first.name === line.name) this.#removeLast();
-    const hint = !first && !line.name && (safeDom.attribute(element, "id") || safeDom.attribute(element, "class"));
+    const hint = !first && !line.name && hintOf(element, line.role);
     // A menu's separator takes the pointer like its items.
     if (!first && !line.name && line.role === "listitem" && safeDom.rect(element).height < SHORTEST_ITEM_PX)
       this.#removeLast();
-    else if (hint && line.role === "clickable") line.states += ` hint=${quote(clipText(collapseSpace(hint), 40))}`;
+    else if (hint) line.states += ` hint=${quote(clipText(collapseSpace(hint), 40))}`;
   }
+}
+
+/** What the page's code calls something that has no name. @param {Element} element @param {string} role */
+function hintOf(element, role) {
+  if (role === "clickable") return safeDom.attribute(element, "id") || safeDom.attribute(element, "class");
+  const [icon] = role === "button" ? safeDom.all(element, "i[class], svg[class]") : [];
+  return icon && safeDom.attribute(icon, "class");
 }
 
 /** A clickable's only text is its name, and stays. @param {string} text @param {Node} node @param {WalkLevel} level */

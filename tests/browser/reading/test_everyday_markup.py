@@ -187,3 +187,17 @@ def test_a_state_that_only_a_class_marks(agent, site):
 
 def test_a_line_of_code_that_is_only_punctuation_stays(agent, site):
     assert body(agent.open(site.page("<pre>end</pre><pre>;</pre><p>|</p>"))) == ['"end"', '";"']
+
+
+def test_a_button_without_a_name_gives_its_icons_class(agent, site):
+    assert 'button hint="icon-dots"' in agent.open(site.page('<button class=round><i class="icon-dots"></i></button>'))
+
+
+def test_a_wrapper_and_its_control_are_one_target(agent, site):
+    agent.open(
+        site.page("""<p role=menuitem><a role=button onclick="window.deleted = true">Delete</a></p>
+        <div role=combobox aria-label=State><input id=state role=combobox aria-label=State></div>""")
+    )
+    agent.call("click", name="Delete")
+    agent.call("type", name="State", role="combobox", text="Open")
+    assert agent.evaluate("[deleted, state.value]") == [True, "Open"]
