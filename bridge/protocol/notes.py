@@ -76,7 +76,7 @@ class ChoiceUnconfirmedNote(TypedDict):
 
 
 class DefaultButtonNote(TypedDict):
-    """A form is sent by `button`, which comes before its filled fields, and `other` follows them."""
+    """A form is sent by `button`, its first, and `other` is the next."""
 
     code: Literal["defaultButtonUsed"]
     button: str

@@ -108,8 +108,8 @@ def note_text(note: Note) -> str:
         case "choiceUnconfirmed":
             return f"{to_json(note['option'])} changed its look when clicked, but the list does not say what is chosen"
         case "defaultButtonUsed":
-            pressed = f"the form was sent by its first button, {to_json(note['button'])}"
-            return f"{pressed}, and not by {to_json(note['other'])} after the fields. Check that they were saved"
+            first, other = to_json(note["button"]), to_json(note["other"])
+            return f"the form was sent by its first button, {first}, and not by {other}"
         case "domInputUsed":
             return f"DOM input was used: {note['reason']}"
         case "mockRefused":
@@ -150,6 +150,7 @@ def is_warning_note(note: Note) -> bool:
         return any("note" in field and is_warning_note(field["note"]) for field in note["fields"])
     return note["code"] not in (
         "clickSynthesized",
+        "defaultButtonUsed",
         "domInputUsed",
         "frameHasNewPage",
         "pageEmpty",

@@ -373,7 +373,7 @@ export type ChoiceUnconfirmedNote = {
   option: string;
 };
 
-/** A form is sent by `button`, which comes before its filled fields, and `other` follows them. */
+/** A form is sent by `button`, its first, and `other` is the next. */
 export type DefaultButtonNote = {
   code: "defaultButtonUsed";
   button: string;

@@ -13,6 +13,7 @@ import { ChosenTarget } from "./chosen-target.js";
 
 // After a failure the background still lets go of the button, where it was pressed.
 const LETTING_GO_MS = 500;
+const NOT_DROPPED = "nothing was dropped on it. A list that makes room during a drag may still have a new order";
 
 /** What the pointer was last brought to. @type {ChosenTarget | undefined} */
 let source;
@@ -47,7 +48,7 @@ export function guardDrag(call, signal) {
     } else if (refused) {
       if (event.type === "drop") blockEvent(event);
     } else if (destination?.isWrong()) {
-      failAction(destination.chosen.failure("nothing was dropped on it"));
+      failAction(destination.chosen.failure(NOT_DROPPED));
       blockEvent(event);
     }
   };
@@ -88,9 +89,7 @@ export function refuseDrop() {
 }
 
 export function checkDestination() {
-  const failure = destination?.isWrong()
-    ? destination.chosen.failure("nothing was dropped on it")
-    : currentAction()?.failure;
+  const failure = destination?.isWrong() ? destination.chosen.failure(NOT_DROPPED) : currentAction()?.failure;
   if (!failure) return;
   refuseDrop();
   throw failure;

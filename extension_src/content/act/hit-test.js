@@ -131,7 +131,10 @@ function notHitFailure(element, point) {
     return new Failure("not_visible", `${describe(element)} is drawn on a canvas, which does not say where. ${next}`);
   }
   if (!cover) {
-    return new Failure("not_visible", `${describe(element)} cannot be scrolled into view. Reveal it first.`);
+    return new Failure(
+      "not_visible",
+      `${describe(element)} cannot be scrolled into view. Reveal it first, as by \`hover\` on its row.`,
+    );
   }
   const modal = document.querySelector("dialog:modal");
   const blocker = modal && !flatContains(modal, element) ? modal : (controlAround(cover) ?? cover);

@@ -3,9 +3,10 @@
 import { quote } from "../../shared/failure.js";
 import { withReadCache } from "../core/read-cache.js";
 import { clipText, collapseSpace } from "../core/text.js";
+import { editorText } from "../dom/editor-text.js";
 import { hasPressListener } from "../dom/listeners.js";
 import { refOf } from "../dom/refs.js";
-import { laidOutText, safeDom } from "../dom/safe-dom.js";
+import { safeDom } from "../dom/safe-dom.js";
 import { isDisabled } from "../dom/visibility.js";
 import { contentText, isHiddenFromNames, nameOf } from "./names.js";
 import { isEditingHost, roleOf } from "./roles.js";
@@ -40,5 +41,5 @@ export function describe(element) {
 
 /** @param {Element} editor */
 export function editorValue(editor) {
-  return ["", ...valueState(laidOutText(editor).trim())].join(" ");
+  return ["", ...valueState(editorText(editor).trim())].join(" ");
 }

@@ -6,6 +6,7 @@ import { drawsSecret, hasIconFont, isOrnament } from "./decoration.js";
 import { generatingSelector, mayHaveGeneratedText } from "./generating-rules.js";
 
 const CONTENT_TOKEN = /"((?:[^"\\]|\\.)*)"|([a-z-]+)\(((?:"(?:[^"\\]|\\.)*"|[^)])*)\)|\//gs;
+const ROMAN_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
 const NO_DRAWN_TEXT = ["", ""];
 
 /** @param {Document | ShadowRoot} root */
@@ -42,7 +43,11 @@ function isKeptHidden(element, style) {
 }
 
 /** @param {number} value @param {string} style */
-function numeral(value, style) {
+export function numeral(value, style) {
+  if (style.endsWith("-roman") && value > 0 && value < 40) {
+    const roman = "x".repeat(value / 10) + ROMAN_UNITS[value % 10];
+    return style.startsWith("upper") ? roman.toUpperCase() : roman;
+  }
   if (style === "decimal-leading-zero") return String(value).padStart(2, "0");
   if (!/^(lower|upper)-(alpha|latin)$/.test(style) || value < 1 || value > 26) return String(value);
   return String.fromCharCode((style.startsWith("lower") ? 96 : 64) + value);

@@ -61,7 +61,7 @@ function embeddedValue(element, role, naming) {
 /** 2E: what HTML or SVG gives as the label. @param {Element} element @param {string} tag @param {Naming} naming */
 function hostLanguageLabel(element, tag, naming) {
   const textOf = (/** @type {Element} */ label) =>
-    textAlternative(label, { ...naming, withHidden: naming.withHidden || isHiddenFromNames(label) });
+    textAlternative(label, { ...naming, withHidden: isHiddenFromNames(label) });
   if (LABELABLE_TAGS.has(tag)) {
     const text = labelsOf(element).map(textOf).join(" ");
     if (text.trim() || !(element instanceof HTMLInputElement)) return text;

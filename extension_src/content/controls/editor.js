@@ -6,6 +6,7 @@ import { leaveControl } from "../act/leave.js";
 import { noteArrival } from "../core/action.js";
 import { becomesTrue, nextTask } from "../core/waiting.js";
 import { editContextOf, focusedElement } from "../dom/editable.js";
+import { editorText } from "../dom/editor-text.js";
 import { BUBBLING } from "../dom/events.js";
 import { laidOutText } from "../dom/safe-dom.js";
 import { copiedByPage, pasteInto } from "../input/clipboard.js";
@@ -46,7 +47,7 @@ function hasEditableText(control) {
 /** @param {Element} control focused and selected @param {string} text @param {FillOptions} options @returns {FillSteps} */
 export async function* fillRichText(control, text, options) {
   const focused = focusedElement();
-  const read = () => laidOutText(control);
+  const read = () => editorText(control);
   const [before, wanted, lastLine] = [read(), withoutSpace(text), linesOf(text).at(-1) ?? ""];
   const isElsewhere = expectElsewhere(control, text);
   let isPartlyDrawn = false;

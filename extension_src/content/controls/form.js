@@ -82,7 +82,7 @@ export function prepareSubmit({ refs }, call) {
     throw rejectedValue(invalid, `stops the form: ${quote(invalid.validationMessage)}. Mend that, then submit.`);
   }
   if (button && isVisible(button)) {
-    noteLaterButton(form, button, fields);
+    noteOtherButton(form, button);
     return { button: refOf(button) };
   }
   if (!button && field && !hasActionOrMethod(form) && submitsOnEnter(form) && !isSecret(field))
@@ -95,15 +95,12 @@ export function prepareSubmit({ refs }, call) {
 }
 
 /**
- * A button above the fields may be for another part of the form, such as the actions over a table.
- * @param {HTMLFormElement} form @param {Element} button @param {Element[]} fields
+ * The first button may only preview, or be for another part of the form, such as the actions over a table.
+ * @param {HTMLFormElement} form @param {Element} button
  */
-function noteLaterButton(form, button, fields) {
-  const precedes = (/** @type {Element} */ one, /** @type {Element} */ other) =>
-    one.compareDocumentPosition(other) === Node.DOCUMENT_POSITION_FOLLOWING;
-  if (!fields.every((field) => precedes(button, field))) return;
-  const later = submitButtonsOf(form).filter((one) => fields.every((field) => precedes(field, one)) && isVisible(one));
-  const [name, ...others] = [button, ...later].map((one) => clipText(nameOf(one), LONGEST_NAME));
+function noteOtherButton(form, button) {
+  const shown = submitButtonsOf(form).filter((one) => one !== button && isVisible(one));
+  const [name, ...others] = [button, ...shown].map((one) => clipText(nameOf(one), LONGEST_NAME));
   // A note of the action's would be lost with the page that submitting replaces.
   if (others.length && !others.includes(name))
     emit("note", { code: "defaultButtonUsed", button: name, other: others[0] });

@@ -6,8 +6,8 @@ import { emit } from "../core/port.js";
 import { clipText, isCutShort } from "../core/text.js";
 import { becomesTrue } from "../core/waiting.js";
 import { editorAroundHiddenInput, focusedElement, isTextField, takesText } from "../dom/editable.js";
+import { editorText } from "../dom/editor-text.js";
 import { CELLS } from "../dom/rows.js";
-import { laidOutText } from "../dom/safe-dom.js";
 import { isSecret } from "../dom/secrets.js";
 import { selectionInField } from "../input/caret.js";
 import { fieldFilling } from "./read-back.js";
@@ -61,7 +61,7 @@ export class TypedText {
   }
 
   #read() {
-    return this.#editor ? laidOutText(this.#editor) : /** @type {HTMLInputElement} */ (this.#field).value;
+    return this.#editor ? editorText(this.#editor) : /** @type {HTMLInputElement} */ (this.#field).value;
   }
 
   /** Call once the page has had the key. @param {Keystroke} stroke */

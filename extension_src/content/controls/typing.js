@@ -127,6 +127,8 @@ export async function prepareKeys({ target, text, clear, trusted, releases, ente
     noteArrival(call);
     await selectContents(control);
     chosen?.check();
+    // The page may have selected more than the control, and moved the focus to that.
+    if (focusedElement() !== field) throw focusLost(field);
     await deleteContents(control);
     await nextTask();
   }

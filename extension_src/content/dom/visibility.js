@@ -139,3 +139,10 @@ export function openModal() {
     );
   return element ? { element, blocking: safeDom.matches(element, "dialog:modal") } : null;
 }
+
+/** Whether it draws a line through its text. @param {Element} element @param {string} tag @param {CSSStyleDeclaration} style */
+export function isStruck(element, tag, style) {
+  // The bare cells and paragraphs that long pages are made of are not asked.
+  const mayBe = tag === "del" || tag === "s" || tag === "strike" || safeDom.hasAttributes(element);
+  return tag === "del" || (mayBe && style.textDecorationLine.includes("line-through"));
+}

@@ -21,12 +21,13 @@ export async function selectContents(control) {
   const host = editingHostOf(control);
   if (host) {
     getSelection()?.selectAllChildren(control);
+    // An editor of blocks takes the shortcut on a block that is all selected, or empty, to mean every block.
+    const usesShortcut = host === control && control.textContent.trim() !== "";
+    if (usesShortcut) getSelection()?.collapseToEnd();
     fireSelectionChange();
-  }
-  if (host && host !== control) {
-    // An editor with a model of its own records no edit in a paragraph that it has not yet seen the selection in.
-    await afterTwoPageFrames();
-    return false;
+    // One with a model of its own records no edit in a paragraph that it has not yet seen the selection in.
+    if (host !== control) await afterTwoPageFrames();
+    if (!usesShortcut) return false;
   }
   const { handledByPage } = await domKeystroke(selectAllKeystroke());
   await nextTask();

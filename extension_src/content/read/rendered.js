@@ -1,7 +1,7 @@
 // The page as a person sees it, written as plain HTML, which the bridge turns into Markdown.
 
 import { pictureIn } from "../aria/cell-picture.js";
-import { drawnText } from "../aria/generated.js";
+import { drawnText, numeral } from "../aria/generated.js";
 import { hiddenContentOf, isUnseenPart } from "../aria/hidden-content.js";
 import { hidesItsText, invisibleTextNote } from "../aria/invisible-text.js";
 import { NAMED_BY_CONTENT } from "../aria/names.js";
@@ -24,6 +24,7 @@ import {
   clipsContent,
   isCollapsed,
   isScrollable,
+  isStruck,
   isVisible,
   renderedChildren,
   UNRENDERED_TAGS,
@@ -41,6 +42,7 @@ const TABLE_TAGS = new Map(
   .set("columnheader", "th")
   .set("rowheader", "td")
   .set("caption", "caption");
+const LETTERED = /^(lower|upper)-(alpha|latin|roman)$/;
 const PERIPHERAL_ROLES = new Set(["banner", "complementary", "contentinfo", "navigation", "search"]);
 // The converter is recursive, so deeper elements are flattened.
 const DEEPEST_HTML = 60;
@@ -81,12 +83,23 @@ function replacedHtml(element) {
   return ` ${escapeMarkup(value).replaceAll("\n", "<br>")} `;
 }
 
-// Markdown has no table within a table, and such tables only lay a page out. One without text draws a bar.
+/**
+ * Markdown has no table within a table. The outer one only lays the page out, unless it has a head, or the inner ones
+ * have no text, as when they draw bars.
+ * @type {(table: Element | null) => boolean}
+ */
 const isDataTable = cachedPerRead((/** @type {Element | null} */ table) => {
-  const hasText = (/** @type {Element} */ one) => safeDom.text(one).trim() !== "";
-  if (!table || [...safeDom.all(table, "table")].some(hasText)) return false;
-  return !table.parentElement?.closest("table") || hasText(table);
+  if (!table || isDataTable(table.parentElement?.closest("table") ?? null)) return false;
+  const hasHead = table instanceof HTMLTableElement && table.tHead !== null;
+  return hasHead || ![...safeDom.all(table, "table")].some((inner) => safeDom.text(inner).trim());
 });
+
+/** @param {Element} item @param {CSSStyleDeclaration} style */
+function markerOf(item, style) {
+  const list = item.parentElement;
+  const place = [...(list?.children ?? [])].filter((one) => one.localName === "li").indexOf(item);
+  return numeral(place + (list instanceof HTMLOListElement ? list.start : 1), style.listStyleType);
+}
 
 /** A page may repeat a cell's role on its content, which adds no column. @param {Element} element @param {string} role */
 function isCellInCell(element, role) {
@@ -114,6 +127,8 @@ function meaningfulTag(element, tag, role, style) {
     const classes = [element, element.firstElementChild].map((part) => part && safeDom.attribute(part, "class"));
     return `pre lang="${/\blang(?:uage)?-([\w+#-]+)/.exec(classes.join(" "))?.[1] ?? ""}"`;
   }
+  // Markdown numbers its lists, so letters go into the items' text.
+  if (tag === "ol" && LETTERED.test(style.listStyleType)) return "ul";
   if (PROSE_TAGS.has(tag)) return tag + (tag === "ol" ? copiedAttributes(element, "start") : "");
   if (role === "list" || role === "listitem") return role === "list" ? "ul" : "li";
   if (role === "rowgroup" || /^(inline|contents|ruby|math)/.test(style.display)) return "";
@@ -131,6 +146,7 @@ function meaningfulTag(element, tag, role, style) {
  * @property {boolean} pre
  * @property {boolean} [ariaHidden]
  * @property {boolean} [inControl]
+ * @property {boolean} [struck] by a style, where no tag says so
  * @property {Element} [element]
  * @property {CSSStyleDeclaration} [style]
  * @property {number} items how many tags were written straight inside it
@@ -157,7 +173,8 @@ class HtmlWriter {
       if (!node) this.#html += this.#stack.pop()?.end;
       else if (isElementNode(node)) this.#element(node, level);
       else if (isTextNode(node) && level.style?.visibility === "visible" && !this.#leavesOut(node.data, level)) {
-        const text = escapeMarkup(shownText(node));
+        const escaped = escapeMarkup(shownText(node));
+        const text = level.struck && escaped.trim() ? `<s>${escaped}</s>` : escaped;
         const plain = level.pre || !text.includes("\n");
         this.#html += plain ? text : text.replaceAll("\n", /^(pre|break)/.test(level.style.whiteSpace) ? "<br>" : " ");
       }
@@ -218,6 +235,7 @@ class HtmlWriter {
     const inControl = level.inControl || (CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role));
     const drawn = style.visibility === "visible" ? drawnText(element, tag) : [];
     const [before = "", after = ""] = this.#leavesOut(drawn.join(""), { element, inControl }) ? [] : drawn;
+    if (tag === "li" && LETTERED.test(style.listStyleType)) this.#html += `${markerOf(element, style)}. `;
     if (before) this.#html += escapeMarkup(before);
     const picture = /^t[dh]\b/.test(start) && pictureIn(element);
     const isWritten = picture && !safeDom.all(element, "img[alt]").length;
@@ -231,6 +249,7 @@ class HtmlWriter {
       end: (after && escapeMarkup(after)) + end + (note && `<p>${note}</p>`),
       ariaHidden,
       inControl,
+      struck: level.struck || (start !== "del" && start !== "s" && isStruck(element, tag, style)),
       element,
       depth: level.depth + (start ? 1 : 0),
       style,

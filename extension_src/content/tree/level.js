@@ -13,7 +13,7 @@ import { hasPressListener } from "../dom/listeners.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isSeen, isUnseenLiveRegion } from "../dom/seen.js";
-import { clipsContent, isAriaHiddenOrInert, isCollapsed, UNRENDERED_TAGS } from "../dom/visibility.js";
+import { clipsContent, isAriaHiddenOrInert, isCollapsed, isStruck, UNRENDERED_TAGS } from "../dom/visibility.js";
 import { hiddenControlLine, lineOf, repeatsParent } from "./lines.js";
 
 /** @import { SnapshotLine } from "./lines.js" */
@@ -34,6 +34,7 @@ import { hiddenControlLine, lineOf, repeatsParent } from "./lines.js";
  * @property {boolean} ariaHidden
  * @property {boolean} pointer
  * @property {boolean} disabled
+ * @property {boolean} struck
  */
 
 /**
@@ -59,6 +60,7 @@ export const OUTERMOST_LEVEL = {
   ariaHidden: false,
   pointer: false,
   disabled: false,
+  struck: false,
 };
 
 /** What an element that is `aria-hidden` or inert inherits in place of `outer`; null if it is left out.
@@ -114,9 +116,7 @@ function isOfNoUse(element, role, style) {
  * @returns {WalkLevel["flow"]} */
 function flowOf(tag, display, style, ariaHidden) {
   if (tag === "br" || tag === "text") return "block";
-  // A struck price must not run into the new one.
-  if (display === "inline") return tag === "del" || tag === "s" ? "spaced" : "inline";
-  if (display === "contents" || display.startsWith("ruby")) return "inline";
+  if (display === "inline" || display === "contents" || display.startsWith("ruby")) return "inline";
   // A terminal puts each character, or each run of one colour, in a box, and writes out its spaces.
   if (ariaHidden && display === "inline-block" && style.whiteSpace === "pre") return "inline";
   return display.startsWith("inline") || display === "math" ? "spaced" : "block";
@@ -160,6 +160,8 @@ export function levelOf(element, tag, around, walk) {
   }
   if (line?.hasRef && ariaHidden && isOfNoUse(element, role, style)) line = null;
   if (line && !line.hasRef && (textInName || repeatsParent(line))) line = null;
+  const struck = outer.struck || isStruck(element, tag, style);
+  if (struck && line?.nameCoversContent) line.states += " struck";
   if (line) textInName = line.nameCoversContent || (textInName && !line.takesText);
   const flow = line ? "block" : flowOf(tag, display, style, ariaHidden);
   return {
@@ -178,5 +180,6 @@ export function levelOf(element, tag, around, walk) {
     ariaHidden,
     pointer: pointer || (outer.pointer && around.textInName),
     disabled,
+    struck,
   };
 }

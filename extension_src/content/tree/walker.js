@@ -22,7 +22,6 @@ import { doublesControl } from "./wrappers.js";
 /** @import { WalkLevel } from "./level.js" */
 
 export const BEHIND_POPUP_NOTE = "(the rest of the page is behind a popup, and out of reach until that is closed)";
-const STRUCK_TAGS = new Set(["del", "s"]);
 const SHORTEST_ITEM_PX = 12;
 const SEPARATORS_ONLY = /^[\s|·•»›,.;:()[\]\u200b]*$/;
 
@@ -143,9 +142,8 @@ export class SnapshotWalker {
     this.#stack.push(level);
     if (!level.shown || level.textInName || CHILDLESS_TAGS.has(tag)) return;
     const [before, after = ""] = drawnText(element, tag);
-    const struck = STRUCK_TAGS.has(tag) && !element.firstElementChild && safeDom.text(element).trim() ? "~~" : "";
-    if (before || struck) this.#addText((before ?? "") + struck, element, level);
-    level.after = struck + after;
+    if (before) this.#addText(before, element, level);
+    level.after = after;
   }
 
   /** @param {WalkLevel} level */
@@ -192,7 +190,7 @@ export class SnapshotWalker {
 
   /** @param {string} written @param {Node} node a text, or the element that generates it @param {WalkLevel} level */
   #addText(written, node, level) {
-    const { ariaHidden, style } = level;
+    const { ariaHidden, style, parent } = level;
     if (ariaHidden && style?.color === "rgba(0, 0, 0, 0)") return;
     // Terminals and code editors draw each line by itself, and indent it with spaces that do not collapse.
     const text = ariaHidden ? written.replace(/\p{Co}/gu, "").replaceAll("\u00a0", " ") : written;
@@ -213,7 +211,11 @@ export class SnapshotWalker {
     if (!blank) this.#runEnds[1] = node;
     this.#preformatted ||= keepsSpace;
     this.#runIsHidden &&= ariaHidden || blank;
-    this.#run += text;
+    // A text that becomes a name has to stay one that the element can be found by.
+    const isName =
+      parent?.hasRef && parent.takesText && level.struck && safeDom.text(parent.node).trim() === text.trim();
+    if (isName && !blank) parent.states += " struck";
+    this.#run += level.struck && !isName ? text.replace(/\S(.*\S)?/s, "~~$&~~") : text;
   }
 
   /** @param {WalkLevel["flow"]} flow @param {WalkLevel} level where the text so far belongs */

@@ -90,7 +90,7 @@ def test_a_dialog_that_saves_only_by_a_button_outside_its_form(agent, site, owne
 
 
 @pytest.mark.parametrize(("first", "noted"), [("Go", True), ("Save", False)])
-def test_a_default_button_above_the_fields_is_named(agent, site, first, noted):
+def test_the_default_button_is_named_if_there_is_another(agent, site, first, noted):
     site.route("/list", "Done")
     controls = f"<button name=by value=first>{first}</button><input id=a><button name=by value=last>Save</button>"
     agent.open(site.page(f"<form action=/list>{controls}</form>"))

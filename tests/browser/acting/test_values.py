@@ -368,3 +368,29 @@ def test_a_calendar_that_checks_its_text_as_it_closes(agent, site):
     assert agent.fails("fill_form", fields=[{"name": "Day", "value": "2031-09-01"}]).startswith("value_rejected")
     agent.call("fill", name="Day", text="2031-05-01")
     assert agent.evaluate("day.value") == "2031-05-01"
+
+
+# The shortcut on a block that is all selected selects every block, and Backspace then removes them.
+BLOCKS = """<div id=post tabindex=0><p id=first contenteditable>One</p><p id=empty contenteditable></p></div><script>
+post.onkeydown = (event) => {
+  if (event.key == "Backspace" && event.target == post) post.replaceChildren();
+  if (event.key != "a" || !event.ctrlKey || String(getSelection()) != event.target.textContent) return;
+  event.preventDefault();
+  post.focus();
+};</script>"""
+
+
+@pytest.mark.parametrize("block", ["first", "empty"])
+def test_one_block_of_an_editor_is_replaced_alone(agent, site, block):
+    agent.open(site.page(BLOCKS))
+    agent.call("type", selector=f"#{block}", text="New", clear=True)
+    assert agent.evaluate(f"[{block}.textContent, post.childElementCount]") == ["New", 2]
+    agent.call("fill", selector=f"#{block}", text="Newer")
+    assert agent.evaluate(f"[{block}.textContent, post.childElementCount]") == ["Newer", 2]
+
+
+def test_line_numbers_are_no_part_of_an_editors_value(agent, site):
+    lines = "".join(
+        f'<div><div style="position: absolute">{n}</div><pre>{line}</pre></div>' for n, line in [(1, "a"), (2, "7")]
+    )
+    assert 'value="a\\n7"' in agent.open(site.page(f"<div contenteditable role=textbox>{lines}</div>"))

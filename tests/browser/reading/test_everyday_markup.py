@@ -80,7 +80,7 @@ def test_a_labelled_button_shows_its_own_text_too(agent, site):
 
 def test_numbers_do_not_run_together(agent, site):
     page = agent.open(site.page("<p>10<sup>6</sup> on the 1<sup>st</sup></p><p><del>20</del><ins>15</ins></p>"))
-    assert body(page) == ['"10^6 on the 1st"', '"~~20~~ 15"']
+    assert body(page) == ['"10^6 on the 1st"', '"~~20~~15"']
     assert "10^6^" in agent.call("read")
 
 
@@ -201,3 +201,30 @@ def test_a_wrapper_and_its_control_are_one_target(agent, site):
     agent.call("click", name="Delete")
     agent.call("type", name="State", role="combobox", text="Open")
     assert agent.evaluate("[deleted, state.value]") == [True, "Open"]
+
+
+def test_text_that_a_style_strikes_through(agent, site):
+    page = agent.open(
+        site.page("""<style>.gone { text-decoration: line-through }</style>
+        <p>Milestone <span class=gone><b>one</b></span></p><a class=gone href=/1>First</a>""")
+    )
+    assert body(page) == ['"Milestone ~~one~~"', '[1] link "First" href="/1" struck']
+    assert "~~one~~" in agent.call("read")
+
+
+def test_a_list_keeps_its_letters(agent, site):
+    agent.open(site.page("<ol type=a><li>Tea<li>Jam</ol><ol type=I start=4><li>Cake</ol>"))
+    text = agent.call("read")
+    assert "b. Jam" in text
+    assert "IV. Cake" in text
+
+
+def test_a_table_with_a_head_stays_one_around_another(agent, site):
+    agent.open(site.page("<table><thead><tr><th>Id<th>Text<tbody><tr><td>7<td><table><tr><td>x<td>y</table></table>"))
+    assert "| 7 | x y |" in " ".join(agent.call("read").split())
+
+
+def test_a_hidden_box_is_named_by_what_its_label_shows(agent, site):
+    assert 'checkbox "Shop"' in agent.open(
+        site.page("<label><input type=checkbox hidden>Shop <i hidden>sub item</i></label>")
+    )

@@ -1,0 +1,22 @@
+// The text of an editor. Some draw their line numbers inside the editable element.
+
+import { laidOutText, safeDom } from "./safe-dom.js";
+
+/** @param {Element} element */
+function isLineNumber(element) {
+  if (element.firstElementChild || !/^\d+$/.test(safeDom.text(element))) return false;
+  return [element, element.parentElement].some((box) => box && getComputedStyle(box).position === "absolute");
+}
+
+/** @param {Element} editor */
+export function editorText(editor) {
+  const text = laidOutText(editor);
+  if (!/^\s*\d+\n/.test(text)) return text;
+  const numbers = [...safeDom.all(editor, "div, span")].filter(isLineNumber).map(safeDom.text);
+  const lines = [];
+  for (const line of text.split("\n")) {
+    if (line === numbers[0]) numbers.shift();
+    else lines.push(line);
+  }
+  return lines.join("\n");
+}
