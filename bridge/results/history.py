@@ -22,6 +22,8 @@ _CALL_ARGUMENTS = {
 }  # fmt: skip
 _ANSWERS = ("dialog", "handle_dialog")
 _NEW_TEXT = re.compile(r'[+~] (?:(alert|status|heading) )?("(?:[^"\\]|\\.)*")')
+# A snapshot's marks for struck text and for a cell's picture, which are not in the page's own text.
+_MARKED_TEXT = re.compile(r'~~|^"\(.*\)"$')
 _CHARACTER_KEY = re.compile(r"(Shift\+)?(.|Key.|Digit.|Space)", re.DOTALL)
 
 
@@ -166,7 +168,8 @@ def _add_effects(recorded: RecordedStep, step: Step) -> None:
             recorded["dialog"] = AnsweredWith(type=notice["type"], message=notice["message"], accept=accept)
         elif notice["kind"] == "note" and "note" in notice and notice["note"]["code"] == "fieldsSet":
             recorded["fieldsSet"] = [field["number"] - 1 for field in notice["note"]["fields"]]
-    found = [match for line in step.changed_lines if (match := _NEW_TEXT.match(line))][:MOST_TEXTS]
+    matches = filter(None, map(_NEW_TEXT.match, step.changed_lines))
+    found = [match for match in matches if not _MARKED_TEXT.search(match[2])][:MOST_TEXTS]
     if found:
         recorded["texts"] = [json.loads(match[2]) for match in found]
         recorded["alerts"] = [json.loads(match[2]) for match in found if match[1] in ("alert", "status")]

@@ -212,3 +212,15 @@ def test_a_form_whose_answer_never_comes_is_not_submitted_again(agent, routine, 
     wait_until(lambda: "Ordered" in agent.call("read"))
     assert routine.resume().startswith("done")
     assert len(site.seen("/order")) == 2
+
+
+def test_text_that_a_step_strikes_through_is_not_awaited_with_its_marks(agent, routine, site):
+    site.route("/done", "")
+    agent.open(
+        site.page("""<p id=task>Buy milk</p>
+        <button onclick="task.style.textDecoration = 'line-through'; fetch('/done')">Finish</button>""")
+    )
+    assert "~~Buy milk~~" in agent.call("click", name="Finish")
+    routine.save()
+    assert routine.run().startswith("done: 2 steps")
+    assert len(site.seen("/done")) == 2
