@@ -16,6 +16,7 @@ PlainNoteCode = Literal[
     "editNotDrawn",
     "emulationEnded",
     "eventsDropped",
+    "fieldUnseen",
     "filePickerAsked",
     "fileTypeUnlisted",
     "formNeedsPopups",

@@ -321,6 +321,10 @@ class PrepareKeysArgs(TargetArgs):
     enters: NotRequired[bool]
 
 
+class FocusedControl(TypedDict):
+    found: bool
+
+
 class PreparedKeys(TypedDict):
     probe: bool
 
@@ -354,6 +358,7 @@ class SelectTextOperationArgs(TargetArgs):
     passage: TextSelection
 
 
+HAS_FOCUSED_CONTROL = Operation[TargetArgs, FocusedControl]("hasFocusedControl")
 PREPARE_KEYS = Operation[PrepareKeysArgs, PreparedKeys]("prepareKeys")
 CONFIRM_KEY = Operation[KeyArgs, KeyResult]("confirmKey")
 PRESS_DOM_KEY = Operation[KeyArgs, KeyResult]("pressDomKey")

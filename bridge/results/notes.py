@@ -22,6 +22,7 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "editNotDrawn": "the browser has yet to draw the last edit, and may then scroll back to it",
     "emulationEnded": "emulation has ended, as the debugger came off",
     "eventsDropped": "some earlier events in this tab are left out",
+    "fieldUnseen": "nobody can see this field or reach it with Tab, so the page may ignore it. Set the drawn one",
     "filePickerAsked": "the page asked for a File System Access picker, which only a person can answer",
     "fileTypeUnlisted": "the input asks for other types of file, so check that the page kept what it was given",
     "formNeedsPopups": f"the form posts into a new tab, {_POPUP_BLOCKER}",

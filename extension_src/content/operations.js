@@ -42,7 +42,7 @@ import { concealSecrets } from "./controls/secret-guards.js";
 import { select } from "./controls/select.js";
 import { confirmStateChange, readState } from "./controls/state.js";
 import { awaitSuggestion, textOutcome } from "./controls/suggestions.js";
-import { confirmKey, continueTab, prepareKeys, pressDomKey } from "./controls/typing.js";
+import { confirmKey, continueTab, hasFocusedControl, prepareKeys, pressDomKey } from "./controls/typing.js";
 import { shareEmulation } from "./core/hooks.js";
 import { documentToken, reachLoadState, responseStatus, stopLoading, traverseHistory } from "./dom/document.js";
 import { framePosition } from "./dom/frames.js";
@@ -126,6 +126,7 @@ export const operations = {
   moveOutcome,
   pressOutcome,
   probeOutcome,
+  hasFocusedControl,
   keepFilePiece,
   linkAddress,
   listPageTools,

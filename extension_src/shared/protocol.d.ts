@@ -349,7 +349,7 @@ export type NamedSecret = {
   user?: string;
 };
 
-export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "cellUnchanged" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dialogHasButtons" | "dragUnnoticed" | "dropBesideSingleInput" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameHasNewPage" | "frameNavigatedInstead" | "heldDragUnnoticed" | "hiddenFieldUnchanged" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "choiceStillShown" | "choiceAwaitsButton" | "optionsAlike" | "optionsOnlyHighlighted" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "selectReplaced" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "valueInvalid" | "valueShownElsewhere";
+export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "cellUnchanged" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dialogHasButtons" | "dragUnnoticed" | "dropBesideSingleInput" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "fieldUnseen" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameHasNewPage" | "frameNavigatedInstead" | "heldDragUnnoticed" | "hiddenFieldUnchanged" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "choiceStillShown" | "choiceAwaitsButton" | "optionsAlike" | "optionsOnlyHighlighted" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "selectReplaced" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "valueInvalid" | "valueShownElsewhere";
 
 export type PlainNote = {
   code: PlainNoteCode;
@@ -2194,6 +2194,10 @@ export type PrepareKeysArgs = {
   enters?: boolean;
 };
 
+export type FocusedControl = {
+  found: boolean;
+};
+
 export type PreparedKeys = {
   probe: boolean;
 };
@@ -2821,6 +2825,7 @@ export interface Operations {
   /** One step of a scroll with `until`. */
   scrollOnward: { args: ScrollOnwardArgs; result: ListPosition };
   confirmScroll: { args: NoArgs; result: string };
+  hasFocusedControl: { args: TargetArgs; result: FocusedControl };
   prepareKeys: { args: PrepareKeysArgs; result: PreparedKeys };
   confirmKey: { args: KeyArgs; result: KeyResult };
   pressDomKey: { args: KeyArgs; result: KeyResult };

@@ -2,6 +2,7 @@
 
 import { platform } from "../../platform/index.js";
 import { Failure } from "../../shared/failure.js";
+import { FRAME_MS } from "../../shared/time.js";
 import { callFrame } from "../frames/frames.js";
 import { pageNavigated } from "../frames/port.js";
 import { callTarget } from "../frames/targets.js";
@@ -14,6 +15,8 @@ import { probeInput } from "./probe.js";
 /** @import { OperationArgs } from "../../shared/types.js" */
 /** @import { TabCall } from "../core/call.js" */
 /** @import { Mode } from "./action.js" */
+
+const FOCUS_ARRIVES_MS = 500;
 
 const MOST_FRAMES_CROSSED = 50;
 
@@ -64,6 +67,7 @@ export async function sendKeys(call, target, strokes, options) {
       const result = await callFrame(call, frameId, trusted ? "confirmKey" : "pressDomKey", progress);
       if (result.tabTo !== undefined) await tabAcrossFrames(call, frameId, result.tabTo, stroke.held.length > 0);
       if (result.refocus && !progress.last) {
+        if (trusted) await untilFocusArrives(call);
         frameId = await prepareKeys(call, { focused: true }, { text, trusted });
         port = call.tab.ports.get(frameId);
       }
@@ -94,6 +98,13 @@ async function prepareKeys(call, target, args) {
   const { frameId, probe } = await callTarget(call, target, "prepareKeys", args);
   if (probe) await probeInput(call, frameId);
   return frameId;
+}
+
+/** Between frames in different processes, the focus is nowhere for a moment after Tab. @param {TabCall} call */
+async function untilFocusArrives(call) {
+  const limit = Date.now() + FOCUS_ARRIVES_MS;
+  while (Date.now() < limit && !(await callTarget(call, { focused: true }, "hasFocusedControl", {})).found)
+    await call.sleep(FRAME_MS);
 }
 
 /**

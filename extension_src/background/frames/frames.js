@@ -37,6 +37,7 @@ const WITHOUT_INPUT = [
   "awaitContent",
   "findExpandable",
   "findSecretField",
+  "hasFocusedControl",
 ];
 
 /** @param {chrome.runtime.Port} runtimePort @param {FrameEventHandlers} handlers */

@@ -2,10 +2,10 @@
 
 import { Failure } from "../../shared/failure.js";
 import { Descend } from "../core/errors.js";
-import { nextTask } from "../core/waiting.js";
+import { afterTwoPageFrames, nextTask } from "../core/waiting.js";
 import { focusedElement, takesFocus } from "../dom/editable.js";
 import { flatClosest, flatContains, flatParent } from "../dom/flat-tree.js";
-import { CUSTOM_SELECTS, defaultButtonOf, formOwnerOf } from "../dom/forms.js";
+import { CUSTOM_SELECTS, defaultButtonOf, formOwnerOf, submitButtonsOf } from "../dom/forms.js";
 import { isFrameElement } from "../dom/frames.js";
 import { CELLS } from "../dom/rows.js";
 import { safeDom } from "../dom/safe-dom.js";
@@ -72,6 +72,19 @@ export async function leaveControl(control, { next, submits }) {
   // Frameworks render in a task that the handler queued, and their effects in the next.
   await nextTask();
   await nextTask();
+  // What corrects a number or a date may write it in the next frame.
+  if (isForNumberOrDate(field)) await afterTwoPageFrames();
+}
+
+/** @param {Element} field */
+function isForNumbers(field) {
+  const marks = "[inputmode=decimal], [inputmode=numeric], [role=spinbutton]";
+  return field instanceof HTMLInputElement && field.type === "text" && field.matches(marks);
+}
+
+/** @param {Element} field */
+function isForNumberOrDate(field) {
+  return isForNumbers(field) || hasCalendar(field) || (field instanceof HTMLInputElement && DATE.test(field.value));
 }
 
 /** Undefined if it is not in this frame yet, or if the focus would open it. @param {Target} target @param {Element} left */
@@ -116,10 +129,26 @@ export function returnToLeftField(followsFocus) {
 export async function leaveNumberBeforeEnter() {
   const field = focusedElement();
   if (!(field instanceof HTMLInputElement) || !field.value || !field.form || !defaultButtonOf(field.form)) return;
-  const isForNumbers =
-    field.type === "text" && field.matches("[inputmode=decimal], [inputmode=numeric], [role=spinbutton]");
-  if (!isForNumbers || field.matches(CUSTOM_SELECTS) || field.closest(CELLS) || hasCalendar(field) || isSecret(field))
-    return;
+  if (!isForNumbers(field) || field.matches(CUSTOM_SELECTS) || field.closest(CELLS)) return;
+  if (hasCalendar(field) || isSecret(field)) return;
   await leaveControl(field, { submits: true });
   returnToLeftField(true);
+}
+
+/** Whether the focus is in a form's number or date. */
+export function mayNeedLeaving() {
+  const field = focusedElement();
+  return field instanceof HTMLInputElement && field.value !== "" && field.form !== null && isForNumberOrDate(field);
+}
+
+/**
+ * A person's press lasts long enough for the page to take the value of the field that it leaves. Ours does not, so a
+ * number or a date is left before its form's button is pressed.
+ * @param {Element} pressed
+ */
+export async function leaveBeforeSubmit(pressed) {
+  const field = focusedElement();
+  const form = formOwnerOf(field);
+  if (form && submitButtonsOf(form).some((button) => button.contains(pressed)))
+    await leaveControl(field, { submits: true });
 }

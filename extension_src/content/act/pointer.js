@@ -18,6 +18,7 @@ import { showCursor } from "./cursor.js";
 import { noteDragSource } from "./drag-guard.js";
 import { startHitTargetInterceptor } from "./hit-target-interceptor.js";
 import { pointOverFrame } from "./hit-test.js";
+import { leaveBeforeSubmit, mayNeedLeaving } from "./leave.js";
 import { noteLostClick, Press, withholdClick } from "./press.js";
 import { expectProbeBeforePress } from "./probe.js";
 import { checkStable } from "./stability.js";
@@ -40,6 +41,14 @@ export async function preparePointer({ target, checks, intercept, domInput, now 
     beginAction(call);
     domPointerMove({ ...point, ...domInput });
   };
+  if ((intercept === "press" || (domInput && !domInput.move)) && mayNeedLeaving()) {
+    const { element: pressed } = await waitForActionable(
+      target,
+      { enabled: false, visible: false, leaveInPlace: () => true },
+      call,
+    );
+    await leaveBeforeSubmit(pressed);
+  }
   const { element, point, chosen } = await waitForActionable(
     target,
     done && !domInput.move ? { ...checks, approach } : checks,

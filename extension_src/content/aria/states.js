@@ -3,6 +3,7 @@
 import { quote } from "../../shared/failure.js";
 import { cachedPerRead } from "../core/read-cache.js";
 import { clipText } from "../core/text.js";
+import { drawnInPlaceOf } from "../dom/editable.js";
 import { shownOptions } from "../dom/forms.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { HIDDEN_VALUE, isSecret } from "../dom/secrets.js";
@@ -88,7 +89,9 @@ function fieldStates(field, name) {
     if (value) states.push(`value=${HIDDEN_VALUE}`);
   } else if (field instanceof HTMLInputElement && type === "file") {
     states.push(...valueState([...(field.files ?? [])].map((file) => file.name).join(", ")));
-  } else states.push(...valueState(type === "range" ? rangeValue(field) : value));
+  } else if (type === "range") states.push(...valueState(rangeValue(field)));
+  // An editor keeps only a scrap of its text in its hidden input, and draws the whole beside it.
+  else if (value && !drawnInPlaceOf(field).length) states.push(...valueState(value));
   const { placeholder } = field;
   if (!value && placeholder.trim() && placeholder !== name)
     states.push(`placeholder=${quote(clipText(placeholder, 80))}`);

@@ -1,6 +1,7 @@
 // A date or tag field may only show, or gather, what a hidden field after it holds for the form.
 
 import { becomesTrue } from "../core/waiting.js";
+import { isTextField } from "../dom/editable.js";
 import { flatPath } from "../dom/flat-tree.js";
 import { isMoment, isReformatOf } from "./value-matching.js";
 
@@ -11,8 +12,8 @@ const FOLLOWS_MS = 100;
 
 /** @param {Element | null} element @returns {element is TextField} */
 function isHiddenField(element) {
-  if (element instanceof HTMLTextAreaElement) return !element.checkVisibility();
-  return element instanceof HTMLInputElement && element.type === "hidden";
+  if (element instanceof HTMLInputElement && element.type === "hidden") return true;
+  return isTextField(element) && !element.checkVisibility();
 }
 
 /**
@@ -30,7 +31,10 @@ export function expectHiddenFieldToFollow(field, text) {
   if (!hidden || isReformatOf(shown, text, "")) return undefined;
   const old = hidden.value;
   const holdsDate = isMoment(shown) && isReformatOf(old, shown, "");
-  const isOnlyField = () => hidden.parentElement?.querySelectorAll("input, textarea, select").length === 2;
+  const isOnlyField = () =>
+    [...(hidden.parentElement?.querySelectorAll("input, textarea, select") ?? [])].every(
+      (one) => one === field || !one.checkVisibility(),
+    );
   // Straight in the form, it is more likely a token.
   const isSentInstead =
     !field.name && hidden.name && field.form && hidden.parentElement !== field.form && isOnlyField();

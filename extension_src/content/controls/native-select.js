@@ -54,6 +54,8 @@ function isOneOfPair(select) {
   const box = flatClosest(select, (one) => listsIn(one).length > 1);
   if (!box || listsIn(box).length > 2) return false;
   const parts = [...safeDom.all(box, "select[multiple], button, a, [type=button], [role=button]")];
+  const [one, other] = listsIn(box).map(safeDom.rect);
+  if (one.bottom < other.top) return false;
   const [first, second] = listsIn(box).map((list) => parts.indexOf(list));
   return parts.slice(first + 1, second).filter(isVisible).length > 1;
 }

@@ -3,7 +3,7 @@
 import { Failure, quote } from "../../shared/failure.js";
 import { nameOf } from "../aria/names.js";
 import { currentAction, noteForAction } from "../core/action.js";
-import { clipText, collapseSpace } from "../core/text.js";
+import { clipText, collapseSpace, comparableText } from "../core/text.js";
 import { flatChildren, flatClosest, flatParent } from "../dom/flat-tree.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
 import { isDisabled, textRect } from "../dom/visibility.js";
@@ -82,7 +82,8 @@ export function matchOption(options, by, wanted) {
   if (by === "value") exact.reverse();
   for (const test of [
     ...exact,
-    (/** @type {T} */ option) => optionLabel(option).toLowerCase() === label.toLowerCase(),
+    (/** @type {T} */ option) =>
+      comparableText(optionLabel(option)).toLowerCase() === comparableText(label).toLowerCase(),
   ]) {
     const found = options.filter(test);
     if (found.length) return found.find((option) => !isDisabled(option)) ?? found[0];

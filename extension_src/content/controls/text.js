@@ -7,6 +7,7 @@ import { noteArrival } from "../core/action.js";
 import { nextTask } from "../core/waiting.js";
 import { editorAroundHiddenInput, focusedElement, isTextField } from "../dom/editable.js";
 import { refOf } from "../dom/refs.js";
+import { isVisuallyHidden } from "../dom/seen.js";
 import { selectAllIn, selectInField } from "../input/caret.js";
 import { beginEdit, commitEdit } from "../input/change-event.js";
 import { selectContents } from "../input/contents.js";
@@ -65,6 +66,7 @@ async function* fillField(field, text, options) {
   // A mark that was there before may only be renewed when the form is sent.
   const isRefused = text && !wasInvalid && isMarkedInvalid(field);
   const note = readBack(filling, options) ?? (isRefused ? { code: "valueInvalid" } : undefined);
+  if (!note && field.tabIndex < 0 && isVisuallyHidden(field)) return { code: "fieldUnseen" };
   return note ?? ((await isHiddenUnchanged?.()) ? { code: "hiddenFieldUnchanged" } : undefined);
 }
 

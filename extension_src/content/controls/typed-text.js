@@ -93,6 +93,12 @@ export class TypedText {
     const isIndentedOtherwise = (/** @type {string} */ line) =>
       !shown.some((one) => one.startsWith(line)) && shown.some((one) => one.trim() === line.trim());
     const unspaced = (/** @type {string[]} */ lines) => lines.join("").replace(/\s/g, "");
+    // A list of completions may take the Enter.
+    const isJoined = (/** @type {string} */ line, /** @type {number} */ index) =>
+      index > 0 &&
+      !shown.some((one) => one.trim().startsWith(line.trim())) &&
+      shown.some((one) => one.includes(line.trim()));
+    if (typed.some(isJoined)) return false;
     return unspaced(shown).includes(unspaced(typed.slice(-1))) && !typed.slice(1).some(isIndentedOtherwise);
   }
 

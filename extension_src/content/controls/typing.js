@@ -44,7 +44,7 @@ import { TypedText } from "./typed-text.js";
 /** @import { PageCall } from "../core/call.js" */
 /** @import { KeyOutcome } from "../input/keyboard.js" */
 /** @import { ContinueTabArgs, KeyArgs, KeyResult, Keystroke, PrepareKeysArgs } from "../../shared/protocol.js" */
-/** @import { PreparedKeys } from "../../shared/protocol.js" */
+/** @import { PreparedKeys, TargetArgs } from "../../shared/protocol.js" */
 
 /**
  * @typedef {object} Typing
@@ -169,6 +169,12 @@ async function afterKey(stroke, { last, expectsText, compare }) {
     beginEdit(focusedElement());
   }
   return { refocus: !pinned && (stroke.key === "Tab" || isFrameElement(focusedElement())) };
+}
+
+/** @param {TargetArgs} args For the focused element. */
+export function hasFocusedControl({ target }) {
+  const element = targetElement(target);
+  return { found: element !== document.body || takesText(element) };
 }
 
 /** @param {KeyArgs} args @param {PageCall} call @returns {Promise<KeyResult>} */

@@ -7,7 +7,7 @@ import { isTextField } from "../dom/editable.js";
 
 /**
  * The field being edited, and its value when the page last had a `change` event from it.
- * @type {{field: TextField, value: string} | undefined}
+ * @type {{field: TextField, value: string, hadInput: boolean} | undefined}
  */
 let uncommittedEdit;
 /** @type {WeakMap<TextField, string>} */
@@ -21,7 +21,7 @@ export function beginEdit(field) {
   if (uncommittedEdit?.field === field) return;
   commitEdit();
   if (!isTextField(field)) return;
-  const edit = { field, value: field.value };
+  const edit = { field, value: field.value, hadInput: false };
   uncommittedEdit = edit;
   // Where the browser fires `change` itself, ours is not needed.
   const listening = new AbortController();
@@ -33,6 +33,7 @@ export function beginEdit(field) {
     uncommittedEdit = undefined;
   };
   for (const type of ["change", "blur"]) field.addEventListener(type, finish, { signal: listening.signal });
+  field.addEventListener("input", () => Object.assign(edit, { hadInput: true }), { signal: listening.signal });
 }
 
 /**
@@ -41,9 +42,10 @@ export function beginEdit(field) {
  */
 export function commitEdit(only) {
   if (!uncommittedEdit || (only && only !== uncommittedEdit.field)) return;
-  const { field, value } = uncommittedEdit;
+  const { field, value, hadInput } = uncommittedEdit;
   uncommittedEdit = undefined;
-  if (field.value === value || !field.isConnected) return;
+  // A value that the page's own code has set is no edit.
+  if (field.value === value || !field.isConnected || !(hadInput || only)) return;
   field.dispatchEvent(new Event("change", { bubbles: true }));
   committedValues.set(field, field.value);
   // The event does not leave a shadow root.

@@ -7,10 +7,11 @@ import { NAMED_BY_CONTENT, nameOf } from "../aria/names.js";
 import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
 import { collapseSpace } from "../core/text.js";
 import { isBehindPopup } from "../dom/behind-popup.js";
-import { editContextOf } from "../dom/editable.js";
+import { drawnInPlaceOf, editContextOf } from "../dom/editable.js";
 import { LABELABLE_TAGS } from "../dom/labels.js";
 import { hasPressListener } from "../dom/listeners.js";
 import { isOurs } from "../dom/own-nodes.js";
+import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isSeen, isUnseenLiveRegion } from "../dom/seen.js";
 import { clipsContent, isAriaHiddenOrInert, isCollapsed, isStruck, UNRENDERED_TAGS } from "../dom/visibility.js";
@@ -43,6 +44,8 @@ import { hiddenControlLine, lineOf, repeatsParent } from "./lines.js";
  * @property {boolean} sawPageBehindPopup
  * @property {boolean} sawScrolled
  */
+
+const NARROW_WRAPPER_PX = 4;
 
 /** @type {WalkLevel} */
 export const OUTERMOST_LEVEL = {
@@ -95,7 +98,10 @@ function isControlShown(control) {
 /** @param {Element} label @param {Element} control */
 function isInNameOf(label, control) {
   const text = safeDom.text(label);
-  if (text.length > LONGEST_NAME) return false;
+  // In another cell than its control, it is that column's value too.
+  const cell = safeDom.closest(label, CELLS_AND_HEADERS);
+  const isColumn = cell && !cell.contains(control) && (cell.parentElement?.childElementCount ?? 0) > 2;
+  if (text.length > LONGEST_NAME || isColumn) return false;
   return !control.matches("[aria-label], [aria-labelledby]") || nameOf(control).includes(collapseSpace(text));
 }
 
@@ -103,6 +109,15 @@ function isInNameOf(label, control) {
 function isDragHandle(element, style) {
   return (
     safeDom.attribute(element, "title") !== null && /^(move|grab)$/.test(style.cursor) && !safeDom.text(element).trim()
+  );
+}
+
+/** @param {Element} element */
+function holdsEditorInput(element) {
+  const input = element.childElementCount === 1 ? element.firstElementChild : null;
+  if (editContextOf(element)) return true;
+  return (
+    input instanceof HTMLTextAreaElement && element.clientWidth <= NARROW_WRAPPER_PX && drawnInPlaceOf(input).length > 0
   );
 }
 
@@ -138,7 +153,7 @@ export function levelOf(element, tag, around, walk) {
   if (authored && !isControl && isUnseenLiveRegion(element)) return null;
   const clips = !LABELABLE_TAGS.has(tag) && clipsContent(style, display);
   // An editor's input may have no area, as its text is drawn beside it.
-  if (clips && isCollapsed(element, style) && !editContextOf(element)) return null;
+  if (clips && isCollapsed(element, style) && !holdsEditorInput(element)) return null;
   if (clips && element.scrollTop > 0) walk.sawScrolled = true;
   const shown = style.visibility === "visible";
   // What is inside a control belongs to it, whichever cursor it has.

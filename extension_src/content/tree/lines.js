@@ -126,8 +126,9 @@ export function lineOf(element, tag, style, parent, { role: ariaRole, pointer, c
   if (!known) line.role = clickable ? "clickable" : "scrollable";
   else if (scrollable) line.states += " scrollable";
   line.hasRef = clickable || scrollable;
-  const pushed = line.hasRef && CELL_ROLES.has(role) && pushedColumn(element);
-  if (pushed) line.states += ` column=${pushed.column}`;
+  const pushed = CELL_ROLES.has(role) && pushedColumn(element);
+  // A plain cell shares its row's line, where empty ones keep it in its column.
+  if (pushed && (line.hasRef || holdsControls(element))) line.states += ` column=${pushed.column}`;
   line.note = virtualListNote(element, role, scrollable);
   if (clickable) withTick(line, element);
   line.standsAlone = line.hasRef || (CONTENT_ROLES.has(role) && (role !== "heading" || line.name !== ""));

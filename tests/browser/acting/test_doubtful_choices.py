@@ -142,3 +142,9 @@ def test_a_select_that_is_drawn_anew_with_its_old_chip(agent, site):
     agent.evaluate("replaces = true")
     assert "may still hold" in agent.call("select", name="Aliases", labels=["champion"])
     assert agent.evaluate("held") == ["beta", "champion"]
+
+
+def test_a_label_with_spaces_that_do_not_break(agent, site):
+    agent.open(site.page("<select id=client aria-label=Client><option>-<option value=7>Ann&nbsp;-&nbsp;7</select>"))
+    agent.call("select", name="Client", labels=["Ann - 7"])
+    assert agent.evaluate("client.value") == "7"

@@ -230,3 +230,32 @@ def test_enter_sends_no_other_number_than_is_shown(agent, site):
     agent.call("fill", name="Count", text="40")
     agent.call("press", key="Enter")
     assert agent.evaluate("sent") == [100, 40]
+
+
+# It takes and corrects its value in the frame after it is left.
+TAKEN_LATE = """<form onsubmit="sent.push(kept); return false"><input aria-label=Count inputmode=numeric
+onblur="requestAnimationFrame(() => value = kept = Math.min(value, 50))"><button>Save</button></form>
+<script>kept = 1; sent = []</script>"""
+
+
+def test_a_number_is_taken_before_its_forms_button_is_pressed(agent, site):
+    agent.open(site.page(TAKEN_LATE))
+    agent.call("fill", name="Count", text="8")
+    agent.call("click", name="Save")
+    agent.call("fill", name="Count", text="80")
+    assert agent.fails("click", name="Save").startswith("value_rejected")
+    assert agent.fails("fill_form", fields=[{"name": "Count", "value": "90"}]).startswith("value_rejected")
+    assert agent.evaluate("sent") == [8]
+
+
+def test_a_value_that_the_page_sets_is_no_edit(agent, site):
+    agent.open(
+        site.page(
+            '<input id=box onchange="event.isTrusted || changes.push(value)"><button>Away</button><script>changes = []</script>'
+        )
+    )
+    agent.call("fill", selector="#box", text="Q")
+    agent.call("press", key="Escape")
+    agent.evaluate("box.value = 'next'")
+    agent.call("click", name="Away")
+    assert agent.evaluate("changes") == ["Q"]

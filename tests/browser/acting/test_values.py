@@ -394,3 +394,24 @@ def test_line_numbers_are_no_part_of_an_editors_value(agent, site):
         f'<div><div style="position: absolute">{n}</div><pre>{line}</pre></div>' for n, line in [(1, "a"), (2, "7")]
     )
     assert 'value="a\\n7"' in agent.open(site.page(f"<div contenteditable role=textbox>{lines}</div>"))
+
+
+def test_a_field_that_nobody_can_reach_is_noted(agent, site):
+    unseen = "position: absolute; width: 1px; height: 1px; clip: rect(0 0 0 0)"
+    agent.open(site.page(f'<input id=colour aria-label=Colour tabindex=-1 style="{unseen}">'))
+    assert "the page may ignore it" in agent.call("fill", name="Colour", text="red")
+    assert agent.evaluate("colour.value") == "red"
+
+
+# Its input is in a box without a height. Enter does nothing, as when a list of completions takes it.
+COMPLETING_EDITOR = """<div style="position: relative; height: 80px"><div style="position: absolute; overflow: hidden;
+width: 3px; height: 0"><textarea id=keys style="position: absolute">scrap</textarea></div><pre id=code></pre></div><script>
+keys.onkeydown = (event) => { event.preventDefault(); if (event.key.length == 1 && !event.ctrlKey) code.append(event.key); };
+</script>"""
+
+
+def test_lines_that_an_editor_has_joined_are_told_of(agent, site):
+    page = agent.open(site.page(COMPLETING_EDITOR))
+    assert "scrap" not in page
+    assert "other text than was typed" in agent.call("type", ref=ref_of(page, "textbox"), text="id\nFROM")
+    assert agent.evaluate("code.textContent") == "idFROM"

@@ -228,3 +228,15 @@ def test_a_hidden_box_is_named_by_what_its_label_shows(agent, site):
     assert 'checkbox "Shop"' in agent.open(
         site.page("<label><input type=checkbox hidden>Shop <i hidden>sub item</i></label>")
     )
+
+
+def test_a_label_in_a_column_of_its_own_is_that_cells_text(agent, site):
+    page = agent.open(
+        site.page("<table><tr><td><input type=checkbox id=a><td>2<th><label for=a>name</label><td>text</table>")
+    )
+    assert '"2" | "name" | "text"' in page
+
+
+def test_a_header_with_a_link_names_its_column_after_a_merged_one(agent, site):
+    page = agent.open(site.page("<table><tr><th colspan=4>Options<th><a href=/id>id</a></table>"))
+    assert "columnheader column=5" in page
