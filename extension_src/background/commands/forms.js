@@ -1,25 +1,22 @@
-import { Failure, ignore } from "../../shared/failure.js";
+import { Failure } from "../../shared/failure.js";
 import { isInterruption, performInput } from "../actions/action.js";
 import { checkControl, chooseOptions } from "../actions/choices.js";
 import { fillControl } from "../actions/controls.js";
 import { afterEditTimers } from "../actions/edit-timers.js";
 import { setExpanded } from "../actions/expanding.js";
+import { afterField, afterRequests } from "../actions/field-requests.js";
 import { plainKey, sendKeys } from "../actions/keys.js";
 import { clickAt } from "../actions/pointer.js";
 import { enterSecret } from "../actions/secret-entry.js";
 import { callFrame } from "../frames/frames.js";
 import { callTarget } from "../frames/targets.js";
 
-/** @import { ControlNote, FillFormArgs, SecondaryActionArgs, Target } from "../../shared/protocol.js" */
+/** @import { ControlNote, FillFormArgs, SecondaryActionArgs } from "../../shared/protocol.js" */
 /** @import { Mode } from "../actions/action.js" */
 /** @import { Command, TabCall } from "../core/call.js" */
 
 // Once a field has failed the form will not be sent, so the others are not waited for at length.
 const AFTER_FAILURE_MS = 500;
-const FIELD_REQUESTS_MS = 3000;
-
-/** @type {WeakSet<object>} Those with a request that took longer, such as a long poll, which is waited for only once. */
-const slowActions = new WeakSet();
 
 /** @typedef {{ref: number, frameId: number, note?: ControlNote}} Filled */
 
@@ -37,7 +34,7 @@ async function fillFields(call, { fields, submit }, mode) {
   for (const [turn, index] of order.entries()) {
     const { target, value, secret } = fields[index];
     const last = outcomes[order[turn - 1]];
-    if (last && !(last instanceof Failure)) await afterField(call, last.frameId, target, isTruth(value));
+    if (last && !(last instanceof Failure)) await afterField(call, last.frameId, target, value);
     call.targetDeadline = Math.min(call.deadline, Date.now() + (failed ? AFTER_FAILURE_MS : targetWaitMs));
     call.action?.nextStep();
     try {
@@ -88,33 +85,6 @@ async function fillFields(call, { fields, submit }, mode) {
   if (!submit) return;
   call.action?.nextStep();
   await submitForm(call, filled, mode);
-}
-
-/** @param {unknown} value */
-function isTruth(value) {
-  return /^(true|false)$/.test(String(value));
-}
-
-/** Waits for the requests that the fields so far have started. @param {TabCall} call */
-async function afterRequests(call) {
-  const { action } = call;
-  if (!action?.requests.size || slowActions.has(action)) return;
-  const ms = Math.min(FIELD_REQUESTS_MS, (call.deadline - Date.now()) / 4);
-  const isOver = () => !action.requests.size || action.navigation() || call.tab.dialog;
-  // The next field's turn, or the end of the action, tells of what interrupts this.
-  if (!(await call.until(isOver, ms).catch(ignore))) slowActions.add(action);
-}
-
-/**
- * The answer to a field's request may draw the form anew, without what has been filled in since.
- * @param {TabCall} call @param {number} frameId of that field @param {Target} next
- * @param {boolean} isBox The next is a checkbox, and may be in a list that the text before it filters after a pause.
- */
-async function afterField(call, frameId, { ref }, isBox) {
-  if (isBox) await afterEditTimers(call).catch(ignore);
-  await afterRequests(call);
-  if (ref !== undefined && call.action?.startedRequests && !call.action.navigation())
-    await callFrame(call, frameId, "followRedrawnFields", { refs: [ref] }).catch(ignore);
 }
 
 /** @param {Filled | Failure | undefined} outcome of the first @param {...unknown} values of two fields in a row */
