@@ -84,6 +84,13 @@ class DefaultButtonNote(TypedDict):
     other: str
 
 
+class InvalidFieldNote(TypedDict):
+    """`control` is described as in a snapshot."""
+
+    code: Literal["formMayBeInvalid"]
+    control: str
+
+
 class ReasonNote(TypedDict):
     """`reason` is the message of an error that did not fail the call."""
 
@@ -156,6 +163,7 @@ Note = (
     ControlNote
     | ValueLostNote
     | DefaultButtonNote
+    | InvalidFieldNote
     | ReasonNote
     | TabRefusedNote
     | HeldBeforeNote

@@ -111,6 +111,8 @@ def note_text(note: Note) -> str:
         case "defaultButtonUsed":
             first, other = to_json(note["button"]), to_json(note["other"])
             return f"the form was sent by its first button, {first}, and not by {other}"
+        case "formMayBeInvalid":
+            return f"the form may not have been sent, as a field is not valid: {note['control']}"
         case "domInputUsed":
             return f"DOM input was used: {note['reason']}"
         case "mockRefused":

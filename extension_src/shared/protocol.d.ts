@@ -380,6 +380,12 @@ export type DefaultButtonNote = {
   other: string;
 };
 
+/** `control` is described as in a snapshot. */
+export type InvalidFieldNote = {
+  code: "formMayBeInvalid";
+  control: string;
+};
+
 /** `reason` is the message of an error that did not fail the call. */
 export type ReasonNote = {
   code: "changesUnread" | "domInputUsed" | "mockRefused" | "mocksEnded" | "popupStopped" | "routeRefused" | "routesEnded";
@@ -437,7 +443,7 @@ export type FieldsSetNote = {
   fields: SetField[];
 };
 
-export type Note = PlainNote | ValueNote | ChoiceUnconfirmedNote | ValueLostNote | DefaultButtonNote | ReasonNote | TabRefusedNote | HeldBeforeNote | RenumberedNote | FieldsSetNote | PromptNote;
+export type Note = PlainNote | ValueNote | ChoiceUnconfirmedNote | ValueLostNote | DefaultButtonNote | InvalidFieldNote | ReasonNote | TabRefusedNote | HeldBeforeNote | RenumberedNote | FieldsSetNote | PromptNote;
 
 export type ConsoleRow = {
   level: string;

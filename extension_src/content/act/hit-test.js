@@ -3,11 +3,12 @@
 import { Failure } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
 import { switchAround } from "../dom/editable.js";
-import { deepElementFromPoint, flatContains, flatParent } from "../dom/flat-tree.js";
+import { deepElementFromPoint, flatClosest, flatContains, flatParent } from "../dom/flat-tree.js";
 import { frameContentBox } from "../dom/frames.js";
 import { boxesInView, middleOf, pointAt, pointsOnShape, scrollToElement } from "../dom/geometry.js";
+import { queryDeep } from "../dom/query.js";
 import { safeDom } from "../dom/safe-dom.js";
-import { canvasAround } from "../dom/visibility.js";
+import { canvasAround, isVisible } from "../dom/visibility.js";
 
 /** @import { Point } from "../../shared/protocol.js" */
 
@@ -27,6 +28,19 @@ function controlAround(element, limit) {
   return undefined;
 }
 
+/** @param {Element} element */
+function isTreeItem(element) {
+  return safeDom.attribute(element, "role") === "treeitem";
+}
+
+/** The part of a tree item above its children; none for anything else. @param {Element} element */
+function ownRowOf(element) {
+  const child = isTreeItem(element) && queryDeep(element, "[role=treeitem]").find(isVisible);
+  if (!child) return [];
+  const { left, top, width } = safeDom.rect(element);
+  return [new DOMRect(left, top, width, safeDom.rect(child).top - top)];
+}
+
 /**
  * What a press at this point would be to `element`: "direct", "nested" (on another control inside it) or "miss".
  * @param {Element} element @param {Point} point
@@ -34,6 +48,8 @@ function controlAround(element, limit) {
 export function hitTest(element, { x, y }) {
   const hit = deepElementFromPoint(x, y);
   if (!hit) return "miss";
+  // The box of an open tree item has its children in it, and a press there is theirs.
+  if (isTreeItem(element) && flatClosest(hit, isTreeItem) !== element) return "miss";
   if (flatContains(element, hit)) return controlAround(hit, element) ? "nested" : "direct";
   const control = controlAround(hit);
   if (control instanceof HTMLLabelElement && control.control === element) return "direct";
@@ -51,7 +67,7 @@ export function hitTest(element, { x, y }) {
 /** @param {Element} element @param {Element[]} clickTargets @returns {Point | undefined} */
 function findClickablePoint(element, clickTargets) {
   let nested;
-  for (const box of clickTargets.flatMap(boxesInView)) {
+  for (const box of [...ownRowOf(element), ...clickTargets.flatMap(boxesInView)]) {
     for (const down of POINT_FRACTIONS.slice(0, 3)) {
       for (const across of POINT_FRACTIONS) {
         const point = { x: Math.floor(box.left + box.width * across), y: Math.floor(box.top + box.height * down) };

@@ -2,7 +2,7 @@
 
 import { Failure, quote } from "../../shared/failure.js";
 import { checkEnabled } from "../act/actionability.js";
-import { LONGEST_NAME } from "../aria/describe.js";
+import { describe, LONGEST_NAME } from "../aria/describe.js";
 import { nameOf } from "../aria/names.js";
 import { currentAction, noteArrival, noteForAction } from "../core/action.js";
 import { emit } from "../core/port.js";
@@ -11,6 +11,7 @@ import { nextTask } from "../core/waiting.js";
 import { isTextField, takesFocus } from "../dom/editable.js";
 import { afterPageListeners } from "../dom/events.js";
 import { defaultButtonOf, formOwnerOf, submitButtonsOf, submitsOnEnter } from "../dom/forms.js";
+import { queryDeep } from "../dom/query.js";
 import { isReused, lookUpRef, refOf } from "../dom/refs.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isSecret } from "../dom/secrets.js";
@@ -81,6 +82,9 @@ export function prepareSubmit({ refs }, call) {
   if (invalid && !form.noValidate && !button?.formNoValidate) {
     throw rejectedValue(invalid, `stops the form: ${quote(invalid.validationMessage)}. Mend that, then submit.`);
   }
+  // A custom element's own input is not the form's, and only that element knows whether it stops the form.
+  const [inner] = invalid || form.noValidate ? [] : queryDeep(form, ":is(input, select, textarea):invalid");
+  if (inner) emit("note", { code: "formMayBeInvalid", control: describe(inner) });
   if (button && isVisible(button)) {
     noteOtherButton(form, button);
     return { button: refOf(button) };

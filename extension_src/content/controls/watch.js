@@ -66,7 +66,7 @@ export function watchValue(filling, { typed } = {}) {
   watches.set(control, { filling, seen: contentOf(control), typed });
   listening ??= listen();
   // These do not leave a shadow root.
-  const root = control.getRootNode();
+  const root = (formOwnerOf(control) ?? control).getRootNode();
   const options = { capture: true, signal: listening.signal };
   (root === document ? window : root).addEventListener("submit", onSubmit, options);
   (root === document ? window : root).addEventListener("reset", endWatchesOfForm, options);

@@ -23,6 +23,8 @@ import { holdersFor, matchesWithin } from "./within.js";
 
 /** @typedef {Element[] & {rank?: number}} Matches a lower rank is a better kind of match */
 
+/** Of a shown text that has the name in it, and is no control. */
+const MENTION_RANK = 10;
 /** What each role may wrap, and share its name with. */
 const WRAPPED_CONTROLS = new Map([
   ["combobox", "input[role=combobox]"],
@@ -121,7 +123,10 @@ function findByName(name, wantedRole, within) {
   if (!within) return bestMatches(grades, elements);
   // Other rows may have a better kind of match than the one that is meant.
   const holders = holdersFor(within);
+  const hasExact = [...grades.values()].includes(0);
   for (let best = bestMatches(grades, elements); best.length; best = bestMatches(grades, elements)) {
+    // Where other rows have the very name, a sentence that only mentions it is not what this row lacks.
+    if (hasExact && best.rank === MENTION_RANK) break;
     const matches = matchesWithin(best, holders);
     if (matches.length) return Object.assign(matches, { rank: best.rank });
     for (const element of best) grades.delete(element);

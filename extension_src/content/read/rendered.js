@@ -42,6 +42,8 @@ const TABLE_TAGS = new Map(
   .set("columnheader", "th")
   .set("rowheader", "td")
   .set("caption", "caption");
+const CHECKED_ROLES = new Set(["checkbox", "radio", "switch"]);
+const CHECK_MARKS = new Map(Object.entries({ true: " [x] ", false: " [ ] ", mixed: " [-] " }));
 const LETTERED = /^(lower|upper)-(alpha|latin|roman)$/;
 const PERIPHERAL_ROLES = new Set(["banner", "complementary", "contentinfo", "navigation", "search"]);
 // The converter is recursive, so deeper elements are flattened.
@@ -77,7 +79,7 @@ function replacedHtml(element) {
   }
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return undefined;
   if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) {
-    return element.checked ? " [x] " : " [ ] ";
+    return element.indeterminate ? " [-] " : element.checked ? " [x] " : " [ ] ";
   }
   const value = element.value && isSecret(element) ? `(${HIDDEN_VALUE})` : element.value;
   return ` ${escapeMarkup(value).replaceAll("\n", "<br>")} `;
@@ -235,6 +237,8 @@ class HtmlWriter {
     const inControl = level.inControl || (CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role));
     const drawn = style.visibility === "visible" ? drawnText(element, tag) : [];
     const [before = "", after = ""] = this.#leavesOut(drawn.join(""), { element, inControl }) ? [] : drawn;
+    if (CHECKED_ROLES.has(role) && !queryDeep(element, "input").length)
+      this.#html += CHECK_MARKS.get(safeDom.attribute(element, "aria-checked") ?? "") ?? "";
     if (tag === "li" && LETTERED.test(style.listStyleType)) this.#html += `${markerOf(element, style)}. `;
     if (before) this.#html += escapeMarkup(before);
     const picture = /^t[dh]\b/.test(start) && pictureIn(element);

@@ -34,6 +34,7 @@ const CLASSED_ROLES = new Set(["button", "cell", "clickable", "link", "listitem"
 // Not those that deny the state, nor those of a transition.
 const STATE_CLASS =
   /(?:^|\s)(?:[\w-]*[-_])?(?<!(?:not?|non|un|in|enter|leave|appear|exit)[-_])(active|selected|checked|disabled)(?!\S)/;
+const ERROR_CLASS = /(?:^|\s)(?:has-|is-|[\w-]+--)?error(?!\S)/;
 const MEDIA_TAGS = new Set(["audio", "canvas", "embed", "object", "video"]);
 
 /** One line of a snapshot: an element, or a run of text (role ""). */
@@ -113,6 +114,8 @@ export function lineOf(element, tag, style, parent, { role: ariaRole, pointer, c
     // An icon button's only text may be `aria-hidden`.
     line.takesText = !line.name && NAMED_BY_CONTENT.has(role);
     if (role === "listbox") line.note = virtualListNote(element, role, clips && isScrollable(element, style));
+    if (LABELABLE_TAGS.has(tag) && tag !== "button" && !line.states.includes(" invalid") && hasErrorClass(element))
+      line.states += " class=error";
     return withTick(line, element);
   }
   const page = tag === "body" || tag === "html";
@@ -143,6 +146,13 @@ function withTick(line, element) {
   if (TICKED_ROLES.has(line.role) && showsTick(element) && !/ (checked|selected|pressed)/.test(line.states))
     line.states += " checked";
   return withStateClass(line, element);
+}
+
+/** On the field, or on a wrapper that holds no other. @param {Element} field */
+function hasErrorClass(field) {
+  const marked = safeDom.closest(field, "[class*=error]");
+  if (!marked || !ERROR_CLASS.test(safeDom.attribute(marked, "class") ?? "")) return false;
+  return !safeDom.matches(marked, "body, form") && safeDom.all(marked, "input, select, textarea").length <= 1;
 }
 
 /** Many pages mark a state only with a class, which is given as such. @param {SnapshotLine} line @param {Element} element */

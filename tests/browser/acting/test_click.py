@@ -396,3 +396,13 @@ def test_a_click_waits_for_the_frame_that_the_one_before_has_set_loading(agent, 
     assert "a frame in the page has gone to another page" in agent.call("click", name="Open", until={"js": "busy"})
     agent.call("click", name="Delete")
     assert agent.evaluate("deleted") is True
+
+
+def test_an_open_tree_item_is_pressed_on_its_own_row(agent, site):
+    children = "".join(f"<li role=treeitem>Child {number}" for number in range(9))
+    page = agent.open(
+        site.page(f"""<ul role=tree onclick="pressed = event.target.id">
+        <li id=sales role=treeitem aria-label=Sales aria-expanded=true>Sales<ul role=group>{children}</ul></ul>""")
+    )
+    agent.call("click", ref=ref_of(page, '"Sales"'))
+    assert agent.evaluate("pressed") == "sales"

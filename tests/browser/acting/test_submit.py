@@ -108,3 +108,19 @@ def test_a_range_that_moves_past_its_old_end(agent, site, start, sent):
     assert result.is_error != bool(sent)
     kept = start if sent else "2031-01-01"
     assert agent.evaluate("[a.value, b.value, c.value, sent]") == [kept, "2031-03-05", "Ada", sent]
+
+
+def custom_field(attributes):
+    return f"<span><template shadowrootmode=open><input {attributes}></template></span>"
+
+
+def test_an_invalid_field_in_a_custom_element_is_noted(agent, site):
+    agent.open(site.page(form(custom_field("aria-label=Customer required") + "<input id=a>")))
+    assert 'not valid: [1] textbox "Customer"' in agent.call("fill_form", fields=fields(a="Ada"), submit=True)
+
+
+def test_a_lost_value_in_a_custom_element_stops_the_form_around_it(agent, site):
+    agent.open(site.page(form(custom_field("aria-label=Customer onblur=\"value = ''\""))))
+    agent.call("fill", name="Customer", text="Ada")
+    assert agent.fails("click", name="Go").startswith("value_rejected")
+    assert agent.evaluate("sent") == 0

@@ -82,3 +82,12 @@ def test_a_list_that_sorts_while_it_is_dragged_over_needs_no_drop(agent, site):
     agent.open(site.page('<p id=one ondragenter="this.before(two)">One</p><p id=two draggable=true>Two</p>'))
     agent.call("drag", name="Two", toName="One")
     assert agent.evaluate("two.nextElementSibling.id") == "one"
+
+
+def test_a_sentence_that_mentions_the_name_is_not_what_a_row_lacks(agent, site):
+    agent.open(
+        site.page("""<form><b>Dee</b> <button type=button>Add</button></form><p onclick="pressed = true">Delete needs more rights</p>
+        <table><tr><td>Ann<td><button>Delete</button><tr><td>Bob<td><button>Delete</button></table><script>pressed = false</script>""")
+    )
+    assert agent.result("click", name="Delete", within="Dee", timeoutMs=300).is_error
+    assert agent.evaluate("pressed") is False

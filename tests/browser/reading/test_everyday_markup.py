@@ -240,3 +240,20 @@ def test_a_label_in_a_column_of_its_own_is_that_cells_text(agent, site):
 def test_a_header_with_a_link_names_its_column_after_a_merged_one(agent, site):
     page = agent.open(site.page("<table><tr><th colspan=4>Options<th><a href=/id>id</a></table>"))
     assert "columnheader column=5" in page
+
+
+def test_read_marks_mixed_boxes_and_those_that_the_page_draws(agent, site):
+    agent.open(
+        site.page("""<p><input id=every type=checkbox>All</p><p role=radio aria-checked=true>Card</p>
+        <script>every.indeterminate = true</script>""")
+    )
+    text = agent.call("read")
+    assert "[-] All" in text
+    assert "[x] Card" in text
+
+
+def test_an_error_that_only_a_wrappers_class_marks(agent, site):
+    page = agent.open(
+        site.page('<p class="value error"><input aria-label=Days></p><p class=no-error><input aria-label=Name>')
+    )
+    assert body(page) == ['[1] textbox "Days" class=error', '[2] textbox "Name"']
