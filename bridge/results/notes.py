@@ -110,7 +110,7 @@ def note_text(note: Note) -> str:
             return f"{to_json(note['option'])} changed its look when clicked, but the list does not say what is chosen"
         case "defaultButtonUsed":
             first, other = to_json(note["button"]), to_json(note["other"])
-            return f"the form was sent by its first button, {first}, and not by {other}"
+            return f"`submit` uses the form's first button, {first}, and not {other}"
         case "formMayBeInvalid":
             return f"the form may not have been sent, as a field is not valid: {note['control']}"
         case "domInputUsed":

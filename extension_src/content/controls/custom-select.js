@@ -204,6 +204,8 @@ export class CustomSelect {
     const { list, control } = this;
     const closes = () => becomesTrue(() => !list.isOpen(), LIST_CLOSES_MS);
     if (list.isPermanent || !control.isConnected || !list.isOpen()) return;
+    // A search field that has gone with its list may still say that it is open, and Escape would go to something else.
+    if (!control.checkVisibility() && !list.options().length) return;
     const pressEscape = async () => {
       await domKeystroke(namedKeystroke("Escape", 27));
       return closes();

@@ -9,6 +9,7 @@ import { waitForEditable } from "../act/editable-target.js";
 import { takesNoText } from "../act/focus.js";
 import { currentAction } from "../core/action.js";
 import { isTextField, takesText } from "../dom/editable.js";
+import { referencedBy } from "../dom/labels.js";
 import { refOf } from "../dom/refs.js";
 import { controlOf } from "../locator/retarget.js";
 import { fillCheckable, isCheckable, isRadioGroup } from "./checkable.js";
@@ -110,8 +111,14 @@ async function* fillControl(control, value, options) {
   if (drawn) return { ref, note: { code: "choiceStillShown" } };
   if (!text && options.leave) await closeListOf(control);
   // Some fields say that they have a list only once it is open.
-  const hasList = text.trim() && control instanceof HTMLInputElement && control.ariaExpanded === "true";
+  const hasList = text.trim() && control instanceof HTMLInputElement && showsList(control);
   return { ref, note: note ?? (hasList ? { code: "noOptionChosen" } : undefined) };
+}
+
+/** @param {HTMLInputElement} input */
+function showsList(input) {
+  const [active] = referencedBy(input, "aria-activedescendant");
+  return input.ariaExpanded === "true" || Boolean(active?.matches("[role=option]") && active.checkVisibility());
 }
 
 /** @param {Element} element */

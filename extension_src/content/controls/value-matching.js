@@ -106,7 +106,7 @@ const LONGEST_MOMENT = 50;
 
 /** Whether it is a date or a time. @param {string} text */
 export function isMoment(text) {
-  return text.length <= LONGEST_MOMENT && MOMENT.test(text);
+  return text.length <= LONGEST_MOMENT && MOMENT.test(text) && !/(:\d+){3}/.test(text);
 }
 
 /** @param {string} shown @param {string} given */

@@ -22,6 +22,7 @@ import { doublesControl } from "./wrappers.js";
 /** @import { WalkLevel } from "./level.js" */
 
 export const BEHIND_POPUP_NOTE = "(the rest of the page is behind a popup, and out of reach until that is closed)";
+const ICONS = "i[class], svg[class], span[class]:only-child:empty";
 const SHORTEST_ITEM_PX = 12;
 const SEPARATORS_ONLY = /^[\s|·•»›,.;:()[\]\u200b]*$/;
 
@@ -308,7 +309,7 @@ export class SnapshotWalker {
 /** What the page's code calls something that has no name. @param {Element} element @param {string} role */
 function hintOf(element, role) {
   if (role === "clickable") return safeDom.attribute(element, "id") || safeDom.attribute(element, "class");
-  const [icon] = role === "button" ? safeDom.all(element, "i[class], svg[class]") : [];
+  const [icon] = role === "button" || role === "link" ? safeDom.all(element, ICONS) : [];
   return icon && safeDom.attribute(icon, "class");
 }
 

@@ -95,7 +95,7 @@ def test_the_default_button_is_named_if_there_is_another(agent, site, first, not
     controls = f"<button name=by value=first>{first}</button><input id=a><button name=by value=last>Save</button>"
     agent.open(site.page(f"<form action=/list>{controls}</form>"))
     result = agent.call("fill_form", fields=fields(a="Ada"), submit=True)
-    assert ('its first button, "Go", and not by "Save"' in result) == noted
+    assert ('first button, "Go", and not "Save"' in result) == noted
     assert [request.query for request in site.seen("/list")] == [{"by": "first"}]
 
 

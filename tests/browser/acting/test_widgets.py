@@ -277,3 +277,22 @@ def test_an_editor_has_seen_the_selection_before_it_is_used(agent, site):
     assert agent.evaluate("model") == ["One", "Second"]
     agent.call("click", selector="p:nth-child(1)", clickCount=3)
     assert agent.evaluate("tripled") == 0
+
+
+def test_no_escape_follows_a_search_field_that_has_gone_with_its_list(agent, site):
+    agent.open(
+        site.page("""<b id=shown>silver</b><div id=drop><input role=combobox aria-label=Tier aria-expanded=true aria-controls=list>
+        <ul id=list role=listbox onclick="shown.textContent = event.target.textContent; drop.hidden = true">
+        <li role=option>silver<li role=option>gold</ul></div>
+        <script>cancelled = false; onkeydown = ({key}) => { cancelled ||= key == "Escape" }</script>""")
+    )
+    agent.call("select", name="Tier", labels=["gold"])
+    assert agent.evaluate("[shown.textContent, cancelled]") == ["gold", False]
+
+
+def test_a_field_that_only_points_to_an_active_option_has_chosen_none(agent, site):
+    agent.open(
+        site.page("""<input aria-label=Tags oninput="offers.hidden = false; setAttribute('aria-activedescendant', 'first')">
+        <ul id=offers hidden><li id=first role=option>fragile</ul>""")
+    )
+    assert "no option is chosen" in agent.call("fill_form", fields=[{"name": "Tags", "value": "fragile"}])

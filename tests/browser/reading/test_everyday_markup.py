@@ -191,6 +191,9 @@ def test_a_line_of_code_that_is_only_punctuation_stays(agent, site):
 
 def test_a_button_without_a_name_gives_its_icons_class(agent, site):
     assert 'button hint="icon-dots"' in agent.open(site.page('<button class=round><i class="icon-dots"></i></button>'))
+    assert 'hint="icon-tick"' in agent.open(
+        site.page('<a href=/on style="padding: 8px"><span class=icon-tick></span></a>')
+    )
 
 
 def test_a_wrapper_and_its_control_are_one_target(agent, site):
