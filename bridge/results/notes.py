@@ -63,6 +63,7 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "tabReloaded": "the browser had unloaded this tab, so it was loaded again",
     "traceIncomplete": "the trace's buffer filled up, so its end is missing",
     "traceLost": "the trace was lost, as the debugger came off",
+    "unsavedWarningSkipped": "the page objected to being left, as with unsaved changes, and was left all the same",
     "valueInvalid": "the page marks the text as invalid, and may not use it. Check the format that it asks for",
     "valueShownElsewhere": "the page has taken the text out of the field, and shows it elsewhere",
 }

@@ -30,7 +30,12 @@ export interface WrittenElement {
   tag: string;
   attributes: Record<string, string>;
   children: (WrittenElement | string)[];
+  /** What the opener last gave the control. `revision` counts those changes, as the same state may be given twice. */
+  given?: { state: ControlState; revision: number };
 }
+
+/** A checkbox's or radio button's `checked`, a select's `selected` for each option, or another field's `value`. */
+export type ControlState = boolean | boolean[] | string;
 
 export interface WrittenDocument {
   root: WrittenElement;
@@ -41,11 +46,11 @@ export interface WrittenDocument {
   loads: number;
 }
 
-/** An event in a written popup's tab. `value` is the field's, after an edit. */
+/** An event in a written popup's tab. `state` is the control's, after an edit. */
 export interface WrittenEvent {
   id: number;
   type: string;
-  value?: string;
+  state?: ControlState;
 }
 
 /** What a hook tells or asks the content script. The page can send these as well, with any data. */

@@ -53,6 +53,12 @@ function onBeforeUnload(event) {
   // Browsers prompt only on a page that has had real input.
   const wouldPrompt = config.hooks && navigator.userActivation.hasBeenActive;
   if (wouldPrompt && !config.personActive) event.stopImmediatePropagation();
+  else if (config.hooks && !config.personActive) addEventListener("beforeunload", noteSkippedWarning, { once: true });
+}
+
+/** After DOM input the browser leaves the page whatever its handlers say. @param {BeforeUnloadEvent} event */
+function noteSkippedWarning({ defaultPrevented, returnValue }) {
+  if (defaultPrevented || returnValue) emit("note", { code: "unsavedWarningSkipped" });
 }
 
 export function listenToUnload() {

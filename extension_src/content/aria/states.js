@@ -191,3 +191,8 @@ export function checkedState(element) {
 export function checkedStateOf(element) {
   return checkedState(element) ?? (element.ariaPressed === null ? undefined : ariaFlag(element, "pressed"));
 }
+
+/** As Markdown writes a task. @param {boolean | "mixed"} checked */
+export function checkMark(checked) {
+  return checked === "mixed" ? "[-]" : checked ? "[x]" : "[ ]";
+}

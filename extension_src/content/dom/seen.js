@@ -101,3 +101,28 @@ export function isUnseenLiveRegion(element) {
   if (!safeDom.matches(element, LIVE_REGIONS)) return false;
   return flatPath(element).slice(0, HIDING_WRAPPERS).some(isVisuallyHidden);
 }
+
+/**
+ * Whether no scrolling moves the element, as it is fixed to the viewport or inside what is.
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {boolean | undefined} inFixed
+ */
+export function isFixed(element, style, inFixed) {
+  if (inFixed) return true;
+  // One with an offset parent is placed in a transformed ancestor, and scrolls with that.
+  return style.position === "fixed" && element instanceof HTMLElement && element.offsetParent === null;
+}
+
+/** Whether something fixed is parked past an edge of the viewport, as a closed drawer is. @param {Element} element */
+export function isParkedOffScreen(element) {
+  const { left, top, right, bottom, width, height } = safeDom.rect(element);
+  // Unlike `innerWidth`, these leave out the scrollbars.
+  const view = /** @type {VisualViewport} */ (visualViewport);
+  const isOff = right < 1 || bottom < 1 || left > view.width * view.scale - 1 || top > view.height * view.scale - 1;
+  // A frame that is sized to its content may have no viewport yet.
+  if (!isOff || width <= 1 || height <= 1 || !innerWidth || !innerHeight) return false;
+  // Editors and upload buttons keep their real inputs out there.
+  const kept = "textarea, input[type=file], :focus";
+  if (safeDom.matches(element, kept) || safeDom.all(element, "input[type=file], :focus").length) return false;
+  const isMoving = (/** @type {Element} */ one) => one.getAnimations().some(({ playState }) => playState === "running");
+  return !flatClosest(element, isMoving);
+}

@@ -7,9 +7,17 @@ import { safeDom } from "../dom/safe-dom.js";
 
 const SLIDERS = "input[type=range], [role=slider]";
 
+/** Older forms name a field by the heading in the cell before it, with no label. @param {Element} caption */
+function captionedBy(caption) {
+  const next = caption.nextElementSibling;
+  if (!next || !caption.matches("th:has(+ td), dt:has(+ dd)") || caption.closest("[role$=grid]")) return null;
+  // Such a heading names a record, whose fields are in several columns.
+  return next.matches(":has(+ td, + dd)") ? null : next;
+}
+
 /**
  * The element that takes the text meant for a target: itself, its label's control, or the one editor or
- * slider inside it.
+ * slider inside it or beside its caption.
  * @param {Element} target
  * @returns {Element}
  */
@@ -26,6 +34,8 @@ export function controlOf(target) {
     else if (node.checkVisibility() && node.ariaHidden !== "true") inside.push(node);
   };
   visit(target);
+  const captioned = inside.length ? null : captionedBy(target);
+  if (captioned) visit(captioned);
   if (!inside.length && target !== document.body && !target.matches(SLIDERS))
     inside.push(...safeDom.all(target, SLIDERS));
   return inside.length === 1 ? inside[0] : target;

@@ -1,7 +1,7 @@
 // The rows that a list or grid has drawn just now, with their cells in the order in which they are seen.
 
 import { pictureIn } from "../aria/cell-picture.js";
-import { checkedState } from "../aria/states.js";
+import { checkedState, checkMark } from "../aria/states.js";
 import { collapseSpace } from "../core/text.js";
 import { flatChildren, flatClosest, flatContains, flatParent } from "../dom/flat-tree.js";
 import { queryDeep } from "../dom/query.js";
@@ -65,7 +65,7 @@ function cellText(cell) {
   // The outermost counts, as a checkbox that the page draws may hold an input that it never checks.
   const field = text ? undefined : queryDeep(cell, "input:not([type=hidden]), textarea, [aria-checked]")[0];
   const checked = field && checkedState(field);
-  if (checked !== undefined) return checked === "mixed" ? "[-]" : checked ? "[x]" : "[ ]";
+  if (checked !== undefined) return checkMark(checked);
   return collapseSpace(field ? safeText(field, LONGEST_CELL) : text).trim();
 }
 
@@ -86,13 +86,16 @@ function drawnRow(row) {
       })
     : blocks().map((text, place) => [place, collapseSpace(text).trim()]);
   const isHeading = (/** @type {Element} */ cell) => safeDom.matches(cell, "th:not([scope=row]), [role=columnheader]");
+  // Outside the head, one heading across the table names the group of rows below it.
+  const namesGroup = cells.length === 1 && Number(numberIn(cells[0], "colspan")) > 1 && !safeDom.closest(row, "thead");
   return {
     index:
       numberIn(row, "aria-rowindex") ??
       (safeDom.matches(row, "[aria-level]") ? undefined : numberIn(row, "aria-posinset")),
     top,
     height,
-    isHeader: cells.some(isHeading) && cells.every((cell) => isHeading(cell) || !safeDom.text(cell).trim()),
+    isHeader:
+      !namesGroup && cells.some(isHeading) && cells.every((cell) => isHeading(cell) || !safeDom.text(cell).trim()),
     cells: new Map(entries),
     hasColumnNumbers,
   };

@@ -6,7 +6,7 @@ import { hiddenContentOf, isUnseenPart } from "../aria/hidden-content.js";
 import { hidesItsText, invisibleTextNote } from "../aria/invisible-text.js";
 import { NAMED_BY_CONTENT } from "../aria/names.js";
 import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
-import { headingLevel } from "../aria/states.js";
+import { ariaFlag, checkMark, headingLevel } from "../aria/states.js";
 import { cachedPerRead, withReadCache } from "../core/read-cache.js";
 import { escapeMarkup } from "../core/text.js";
 import { DOCUMENT_TOKEN } from "../dom/document.js";
@@ -17,7 +17,7 @@ import { queryDeep } from "../dom/query.js";
 import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
 import { HIDDEN_VALUE, isSecret, noteSecretsIn, shownText } from "../dom/secrets.js";
-import { isUnseenLiveRegion } from "../dom/seen.js";
+import { isFixed, isParkedOffScreen, isUnseenLiveRegion } from "../dom/seen.js";
 import { virtualListNote } from "../dom/virtual-list.js";
 import {
   CHILDLESS_TAGS,
@@ -43,7 +43,6 @@ const TABLE_TAGS = new Map(
   .set("rowheader", "td")
   .set("caption", "caption");
 const CHECKED_ROLES = new Set(["checkbox", "radio", "switch"]);
-const CHECK_MARKS = new Map(Object.entries({ true: " [x] ", false: " [ ] ", mixed: " [-] " }));
 const LETTERED = /^(lower|upper)-(alpha|latin|roman)$/;
 const PERIPHERAL_ROLES = new Set(["banner", "complementary", "contentinfo", "navigation", "search"]);
 // The converter is recursive, so deeper elements are flattened.
@@ -79,7 +78,7 @@ function replacedHtml(element) {
   }
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return undefined;
   if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) {
-    return element.indeterminate ? " [-] " : element.checked ? " [x] " : " [ ] ";
+    return ` ${checkMark(element.indeterminate ? "mixed" : element.checked)} `;
   }
   const value = element.value && isSecret(element) ? `(${HIDDEN_VALUE})` : element.value;
   return ` ${escapeMarkup(value).replaceAll("\n", "<br>")} `;
@@ -96,10 +95,15 @@ const isDataTable = cachedPerRead((/** @type {Element | null} */ table) => {
   return hasHead || ![...safeDom.all(table, "table")].some((inner) => safeDom.text(inner).trim());
 });
 
+const placesIn = cachedPerRead((/** @type {Element | null} */ list) => {
+  const items = [...(list?.children ?? [])].filter((one) => one.localName === "li");
+  return new Map(items.map((item, place) => [item, place]));
+});
+
 /** @param {Element} item @param {CSSStyleDeclaration} style */
 function markerOf(item, style) {
   const list = item.parentElement;
-  const place = [...(list?.children ?? [])].filter((one) => one.localName === "li").indexOf(item);
+  const place = placesIn(list).get(item) ?? 0;
   return numeral(place + (list instanceof HTMLOListElement ? list.start : 1), style.listStyleType);
 }
 
@@ -149,6 +153,7 @@ function meaningfulTag(element, tag, role, style) {
  * @property {boolean} [ariaHidden]
  * @property {boolean} [inControl]
  * @property {boolean} [struck] by a style, where no tag says so
+ * @property {boolean} [fixed] no scrolling moves what is in here
  * @property {Element} [element]
  * @property {CSSStyleDeclaration} [style]
  * @property {number} items how many tags were written straight inside it
@@ -212,19 +217,22 @@ class HtmlWriter {
       // The page behind a popup is still what a reader came for.
       ariaHidden ||= content === "content";
     }
+    const fixed =
+      this.visibleOnly && (level.fixed || safeDom.hasAttributes(element)) && isFixed(element, style, level.fixed);
+    if (fixed && isParkedOffScreen(element)) return;
     const role = roleOf(element, tag);
     if (this.main && PERIPHERAL_ROLES.has(role) && !(role === "banner" && safeDom.all(element, "h1").length)) {
       this.trimmed = true;
     } else if (!CHILDLESS_TAGS.has(tag) && tag !== "br" && tag !== "hr")
-      this.#open(element, tag, role, style, level, ariaHidden);
+      this.#open(element, tag, role, style, level, { ariaHidden, fixed: fixed && !clipsContent(style) });
     else if (style.visibility !== "visible") return;
     else if (role === "iframe") this.#flush(element);
     else this.#html += CHILDLESS_TAGS.has(tag) ? (replacedHtml(element) ?? "") : `<${tag}>`;
   }
 
   /** @param {Element} element @param {string} tag @param {string} role @param {CSSStyleDeclaration} style
-   * @param {HtmlLevel} level @param {boolean | undefined} ariaHidden */
-  #open(element, tag, role, style, level, ariaHidden) {
+   * @param {HtmlLevel} level @param {Pick<HtmlLevel, "ariaHidden" | "fixed">} inherited */
+  #open(element, tag, role, style, level, { ariaHidden, fixed }) {
     const meaning = meaningfulTag(element, tag, role, style);
     const wrapper = meaning.startsWith("div") && (level.pre || level.depth > DEEPEST_HTML / 2);
     const start = wrapper || level.depth > DEEPEST_HTML ? "" : meaning;
@@ -237,8 +245,8 @@ class HtmlWriter {
     const inControl = level.inControl || (CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role));
     const drawn = style.visibility === "visible" ? drawnText(element, tag) : [];
     const [before = "", after = ""] = this.#leavesOut(drawn.join(""), { element, inControl }) ? [] : drawn;
-    if (CHECKED_ROLES.has(role) && !queryDeep(element, "input").length)
-      this.#html += CHECK_MARKS.get(safeDom.attribute(element, "aria-checked") ?? "") ?? "";
+    if (CHECKED_ROLES.has(role) && safeDom.attribute(element, "aria-checked") && !queryDeep(element, "input").length)
+      this.#html += ` ${checkMark(ariaFlag(element, "checked"))} `;
     if (tag === "li" && LETTERED.test(style.listStyleType)) this.#html += `${markerOf(element, style)}. `;
     if (before) this.#html += escapeMarkup(before);
     const picture = /^t[dh]\b/.test(start) && pictureIn(element);
@@ -252,6 +260,7 @@ class HtmlWriter {
       start,
       end: (after && escapeMarkup(after)) + end + (note && `<p>${note}</p>`),
       ariaHidden,
+      fixed,
       inControl,
       struck: level.struck || (start !== "del" && start !== "s" && isStruck(element, tag, style)),
       element,

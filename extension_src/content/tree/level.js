@@ -13,7 +13,7 @@ import { hasPressListener } from "../dom/listeners.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { safeDom } from "../dom/safe-dom.js";
-import { isSeen, isUnseenLiveRegion } from "../dom/seen.js";
+import { isFixed, isParkedOffScreen, isSeen, isUnseenLiveRegion } from "../dom/seen.js";
 import { clipsContent, isAriaHiddenOrInert, isCollapsed, isStruck, UNRENDERED_TAGS } from "../dom/visibility.js";
 import { hiddenControlLine, lineOf, repeatsParent } from "./lines.js";
 
@@ -36,6 +36,7 @@ import { hiddenControlLine, lineOf, repeatsParent } from "./lines.js";
  * @property {boolean} pointer
  * @property {boolean} disabled
  * @property {boolean} struck
+ * @property {boolean} fixed no scrolling moves what is in here
  */
 
 /**
@@ -64,6 +65,7 @@ export const OUTERMOST_LEVEL = {
   pointer: false,
   disabled: false,
   struck: false,
+  fixed: false,
 };
 
 /** What an element that is `aria-hidden` or inert inherits in place of `outer`; null if it is left out.
@@ -154,6 +156,8 @@ export function levelOf(element, tag, around, walk) {
   const clips = !LABELABLE_TAGS.has(tag) && clipsContent(style, display);
   // An editor's input may have no area, as its text is drawn beside it.
   if (clips && isCollapsed(element, style) && !holdsEditorInput(element)) return null;
+  const fixed = (authored || outer.fixed) && isFixed(element, style, outer.fixed);
+  if (fixed && isParkedOffScreen(element)) return null;
   if (clips && element.scrollTop > 0) walk.sawScrolled = true;
   const shown = style.visibility === "visible";
   // What is inside a control belongs to it, whichever cursor it has.
@@ -196,5 +200,6 @@ export function levelOf(element, tag, around, walk) {
     pointer: pointer || (outer.pointer && around.textInName),
     disabled,
     struck,
+    fixed: fixed && !clips,
   };
 }

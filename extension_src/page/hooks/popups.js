@@ -5,7 +5,7 @@ import { isAppLink } from "../../shared/app-links.js";
 import { on, tell } from "../channel.js";
 import { dispatchOnWindow, replace, replaceGetter } from "../patching.js";
 import { describeOpener, preventPrompt } from "../prompt-channel.js";
-import { OPENER, OWN_WINDOW, RemoteWindow, sendToWindow } from "./remote-window.js";
+import { applyRemoteOperation, OPENER, RemoteWindow, sendToWindow } from "./remote-window.js";
 import { isPrinting, showWrittenDocument } from "./written-popup.js";
 
 /** @import { WrittenDocument, WrittenEvent } from "../../shared/hook-messages.js" */
@@ -65,7 +65,7 @@ replace(window, "close", (native) => () => {
 });
 
 on("fromWindow", (message) => {
-  const { from, kind, origin, data, path = [], args = [] } = message;
+  const { from, kind, origin, data } = message;
   const other = from === OPENER ? remoteOpener() : remoteWindows.get(from);
   if (!other) return;
   if (kind === "closed") other.closed = true;
@@ -75,13 +75,5 @@ on("fromWindow", (message) => {
   else if (kind === "message") {
     const event = new MessageEvent("message", { data, origin });
     dispatchOnWindow(Object.defineProperty(event, "source", { value: other.proxy }));
-  } else {
-    const values = args.map((/** @type {unknown} */ value) => (value === OWN_WINDOW ? other.proxy : value));
-    const holder = path
-      .slice(0, -1)
-      .reduce((/** @type {any} */ object, /** @type {string} */ key) => object[key], window);
-    const member = path[path.length - 1];
-    if (kind === "call") holder[member](...values);
-    else holder[member] = values[0];
-  }
+  } else applyRemoteOperation(message, other);
 });

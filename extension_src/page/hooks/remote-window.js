@@ -8,7 +8,12 @@ import { createWrittenDocument } from "./written-document.js";
 /** @import { WindowMessage } from "../../shared/protocol.js" */
 
 export const OPENER = "opener";
-export const OWN_WINDOW = "browser-bridge-own-window";
+const OWN_WINDOW = "browser-bridge-own-window";
+const EVENT = "browser-bridge-event";
+// These only find an element, so they can be run again as a step on the way to each call or assignment.
+const LOOKUPS = ["getElementById", "getElementsByName", "querySelector"];
+
+/** @typedef {(string | {method: string, args: unknown[]})[]} MemberPath */
 
 const URL_PARTS = /** @type {const} */ ([
   "href",
@@ -22,17 +27,37 @@ const URL_PARTS = /** @type {const} */ ([
   "hash",
 ]);
 
-/** @param {string} to @param {WindowMessage & {path?: string[], args?: unknown[]}} message */
+/** @param {string} to @param {WindowMessage & {path?: MemberPath, args?: unknown[]}} message */
 export function sendToWindow(to, message) {
-  tellOnceConnected(
-    "toWindow",
-    JSON.stringify({ ...message, to }, (_key, value) => (value === window ? OWN_WINDOW : value)),
+  tellOnceConnected("toWindow", JSON.stringify({ ...message, to }, encodeValue));
+}
+
+/** @param {string} _key @param {unknown} value */
+function encodeValue(_key, value) {
+  if (value instanceof Event) return { [EVENT]: value.type, bubbles: value.bubbles, cancelable: value.cancelable };
+  return value === window ? OWN_WINDOW : value;
+}
+
+/**
+ * Does here what the other window did to a member of its proxy.
+ * @param {{kind: string, path?: MemberPath, args?: any[]}} message @param {RemoteWindow} sender
+ */
+export function applyRemoteOperation({ kind, path = [], args = [] }, sender) {
+  const values = args.map((value) =>
+    value === OWN_WINDOW ? sender.proxy : value?.[EVENT] ? new Event(value[EVENT], value) : value,
   );
+  /** @type {any} */
+  let holder = window;
+  for (const step of path.slice(0, -1))
+    holder = typeof step === "string" ? holder[step] : holder[step.method](...step.args);
+  const member = String(path.at(-1));
+  if (kind === "call") holder[member](...values);
+  else holder[member] = values[0];
 }
 
 /**
  * Something in the other window, such as `opener.app.refresh`.
- * @param {string} id @param {string[]} path @param {object} [known] The members that can be read.
+ * @param {string} id @param {MemberPath} path @param {object} [known] The members that can be read.
  * @returns {any}
  */
 function remoteMember(id, path, known = {}) {
@@ -42,7 +67,12 @@ function remoteMember(id, path, known = {}) {
       if (key === Symbol.toPrimitive) return unreadableValue;
       return isRemoteKey(key) ? remoteMember(id, [...path, key]) : undefined;
     },
-    apply: (_target, _self, args) => sendToWindow(id, { kind: "call", path, args }),
+    apply(_target, _self, args) {
+      const method = String(path.at(-1));
+      const isLookup = LOOKUPS.includes(method) || (/^(\$|jQuery)$/.test(method) && typeof args[0] === "string");
+      if (isLookup) return remoteMember(id, [...path.slice(0, -1), { method, args }]);
+      return sendToWindow(id, { kind: "call", path, args });
+    },
     set(_target, key, value) {
       sendToWindow(id, { kind: "assign", path: [...path, String(key)], args: [value] });
       return true;
@@ -114,14 +144,17 @@ export class RemoteWindow {
   }
 
   #writtenDocument() {
+    const isGone = () => this.written !== written || this.closed;
+    /** @type {ReturnType<typeof createWrittenDocument>} */
     const written =
       this.written ??
       createWrittenDocument({
         send: (data) => {
-          if (this.written !== written || this.#navigating || this.closed) return;
+          if (isGone() || this.#navigating) return;
           sendToWindow(this.#id, { kind: "write", data, name: this.name, linked: true });
         },
         onLoad: () => this.#events.dispatchEvent(new Event("load")),
+        isGone,
       });
     this.written = written;
     return written.document;

@@ -1,9 +1,13 @@
 // The document of a popup that its opener writes into. The opener gets an inert document of its own process, and each
 // change to that is copied to the popup's tab, where written-popup.js shows it.
 
+import { controlStateOf, isCheckable, setControlState } from "./control-state.js";
+
 /** @import { WrittenDocument, WrittenElement, WrittenEvent } from "../../shared/hook-messages.js" */
 
 const HTML = "http://www.w3.org/1999/xhtml";
+// No observer tells of a control's new `value` or `checked`.
+const POLL_MS = 100;
 
 /** @type {boolean | undefined} */
 let allowsInlineScripts;
@@ -19,15 +23,25 @@ function policyAllowsInlineScripts() {
   }
 }
 
-/** @param {{send: (copy: WrittenDocument) => void, onLoad: () => void}} popup */
-export function createWrittenDocument({ send, onLoad }) {
+/** @param {{send: (copy: WrittenDocument) => void, onLoad: () => void, isGone: () => boolean}} popup */
+export function createWrittenDocument({ send, onLoad, isGone }) {
   const written = document.implementation.createHTMLDocument();
   /** @type {WeakMap<Element, number>} */
   const ids = new WeakMap();
   /** @type {Map<number, Element>} */
   const elements = new Map();
+  /** @type {WeakMap<Element, string | undefined>} Each control's state in the tab, as JSON. */
+  const statesInTab = new WeakMap();
+  /** @type {WeakMap<Element, WrittenElement["given"]>} */
+  const givenStates = new WeakMap();
   let lastId = 0;
+  let revision = 0;
   let loads = 0;
+
+  /** @param {Element} element */
+  function differsInTab(element) {
+    return JSON.stringify(controlStateOf(element)) !== statesInTab.get(element);
+  }
 
   /** @param {Element} element @returns {WrittenElement} */
   function copyOf(element) {
@@ -43,7 +57,11 @@ export function createWrittenDocument({ send, onLoad }) {
       /** @returns {WrittenElement["children"]} */
       (child) => (child instanceof Element ? [copyOf(child)] : child instanceof Text ? [child.data] : []),
     );
-    return { id, namespace: element.namespaceURI ?? HTML, tag: element.localName, attributes, children };
+    const state = controlStateOf(element);
+    if (state !== undefined && differsInTab(element)) givenStates.set(element, { state, revision: ++revision });
+    statesInTab.set(element, JSON.stringify(state));
+    const given = givenStates.get(element);
+    return { id, namespace: element.namespaceURI ?? HTML, tag: element.localName, attributes, children, given };
   }
 
   function sendCopy() {
@@ -55,6 +73,11 @@ export function createWrittenDocument({ send, onLoad }) {
     send({ root, baseUrl, blocksScripts: allowsInlineScripts === false, loads });
   }
 
+  function sendChangedControls() {
+    if ([...elements.values()].some(differsInTab)) sendCopy();
+  }
+
+  const poll = setInterval(() => (isGone() ? clearInterval(poll) : sendChangedControls()), POLL_MS);
   new MutationObserver(sendCopy).observe(written, {
     subtree: true,
     childList: true,
@@ -71,12 +94,17 @@ export function createWrittenDocument({ send, onLoad }) {
   return {
     document: written,
     /** Runs the listeners that the opener has added to its own nodes. @param {WrittenEvent} event From the tab. */
-    dispatch({ id, type, value }) {
+    dispatch({ id, type, state }) {
       const element = elements.get(id);
       if (!element) return;
-      // Through the prototype, as frameworks watch the element's own property and would miss the change.
-      if (value !== undefined) Reflect.set(Object.getPrototypeOf(element), "value", value, element);
+      if (state !== undefined) {
+        statesInTab.set(element, JSON.stringify(state));
+        // The click toggles a checkbox here too, and brings its `input` and `change`.
+        if (!isCheckable(element)) setControlState(element, state);
+        else if (element.type === "checkbox") element.checked = !state;
+      }
       element.dispatchEvent(new (type === "click" ? MouseEvent : Event)(type, { bubbles: true, cancelable: true }));
+      queueMicrotask(sendChangedControls);
     },
   };
 }

@@ -3,6 +3,7 @@
 
 import { tell } from "../channel.js";
 import { dispatchOnWindow, listen, replace } from "../patching.js";
+import { controlStateOf, isCheckable, setControlState } from "./control-state.js";
 import { OPENER, sendToWindow } from "./remote-window.js";
 
 /** @import { WrittenDocument, WrittenElement } from "../../shared/hook-messages.js" */
@@ -67,6 +68,7 @@ function showChildren(parent, children, lastChildren, before) {
     const last = before.get(copy.id)?.copy;
     if (copy.tag !== "script") showChildren(element, copy.children, last?.children, before);
     else if (!last) scriptQueue = scriptQueue.then(() => runScript(element, copy));
+    if (copy.given && copy.given.revision !== last?.given?.revision) setControlState(element, copy.given.state);
   }
 }
 
@@ -108,11 +110,21 @@ function hookWrittenPopup() {
     printing = true;
     tell("popupLimit", "print");
   });
-  for (const type of ["click", "input", "change"]) {
-    listen(type, ({ target }) => {
-      const id = target && writtenIds.get(target);
-      const value = type === "click" ? undefined : /** @type {HTMLInputElement} */ (target).value;
-      if (id) sendToWindow(OPENER, { kind: "event", data: { id, type, value } });
-    });
-  }
+  for (const type of ["click", "input", "change", "submit"]) listen(type, forwardEvent);
+}
+
+/** @param {Event} event */
+function forwardEvent(event) {
+  const { target, type } = event;
+  const id = target && writtenIds.get(target);
+  if (!id || !(target instanceof Element)) return;
+  // These lead nowhere, and are the opener's to handle. Its `preventDefault` would come too late.
+  const leadsNowhere =
+    type === "submit" ? !target.getAttribute("action") : type === "click" && target.closest('a[href="#"]');
+  if (leadsNowhere) event.preventDefault();
+  // A label's click is followed by its control's, and the opener makes a checkbox's other events from its click.
+  const control = target.closest("label")?.control;
+  if (type === "click" ? control && !control.contains(target) : isCheckable(target)) return;
+  const state = type === "click" && !isCheckable(target) ? undefined : controlStateOf(target);
+  sendToWindow(OPENER, { kind: "event", data: { id, type, state } });
 }

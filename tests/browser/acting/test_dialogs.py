@@ -92,6 +92,8 @@ def test_beforeunload_hangs_neither_leaving_nor_closing(agent, site, person, env
         assert agent.evaluate("location.href") == guarded
         agent.fails("navigate", url=site.page("<p>Next"))
         result = agent.result("dialog", action="accept")
+    else:
+        assert "objected to being left" in result.content[0].text
     assert '"Next"' in result.content[0].text
     agent.call("navigate", url=guarded)
     agent.call("click", name="Edit")

@@ -278,3 +278,12 @@ def test_hidden_options_are_neither_listed_nor_chosen(agent, site):
     agent.call("select", selector="#town", labels=["Springfield"])
     assert agent.fails("select", selector="#town", labels=["Salem"]).startswith("not_found:")
     assert agent.evaluate("town.value") == "ma"
+
+
+def test_a_field_is_named_by_the_heading_before_it(agent, site):
+    html = """<table><tr><th>Title<td><input id=a><th>Priority<td><select id=b><option>low<option>high</select>
+    <tr><th>Ann<td><input id=c><td><input></table>"""
+    agent.open(site.page(html))
+    agent.call("fill_form", fields=[{"name": "Title", "value": "Leak"}, {"name": "Priority", "value": "high"}])
+    assert agent.fails("fill", name="Ann", text="3").startswith("not_editable")
+    assert agent.evaluate("[a.value, b.value, c.value]") == ["Leak", "high", ""]

@@ -79,3 +79,21 @@ def test_headers_that_repeat_their_role_under_a_row_of_groups(agent, site, mode)
     agent.open(site.page(f"<div role=grid>{rows}</div>"))
     table = agent.call("read", **mode)
     assert "| Run | Created |" in table and "| run-39 | today |" in table
+
+
+def test_rows_keep_the_headings_of_their_groups(agent, site):
+    html = """<table><tr><th>Id<th>Title<tr><th colspan=2>Urgent<tr><td>1<td>Leak
+    <tr><th colspan=2>Later<tr><td>2<td>Paint</table>"""
+    agent.open(site.page(html))
+    assert re.findall(r"\w+", " ".join(all_pages(agent))) == [
+        "Id",
+        "Title",
+        "Urgent",
+        "1",
+        "Leak",
+        "Later",
+        "2",
+        "Paint",
+        "4",
+        "rows",
+    ]

@@ -211,3 +211,19 @@ def test_a_row_is_known_by_its_name_whichever_row_has_the_button(agent, site):
     assert "Drafts" in agent.call("snapshot", ref=ref)
     agent.evaluate("first.textContent = 'Bin'")
     assert agent.fails("snapshot", ref=ref).startswith("stale_ref:")
+
+
+def test_fixed_content_past_the_viewport_is_left_out(agent, site):
+    html = """<nav id=drawer style="position:fixed; top:0; right:0; translate:100%"><button>Closed drawer</button></nav>
+    <div style="position:fixed; bottom:0"><div style="margin-bottom:-60px"><p>Console<div style="height:40px">Parked log</div></div></div>
+    <div style="position:fixed; top:0; left:200px; height:99px; overflow:auto"><p style="margin-top:3000px">Scrolled to</div>
+    <div style="transform:scale(1); margin-top:3000px"><p style="position:fixed">Moves with the page</div>
+    <input type=file aria-label=Photo style="position:fixed; top:-100em">"""
+    snapshot = agent.open(site.page(html))
+    for text in snapshot, agent.call("read"):
+        assert all(shown in text for shown in ("Console", "Scrolled to", "Moves with the page"))
+        assert "Closed drawer" not in text
+        assert "Parked log" not in text
+    assert "Photo" in snapshot
+    agent.evaluate("drawer.style.translate = 0")
+    assert "Closed drawer" in agent.call("snapshot")

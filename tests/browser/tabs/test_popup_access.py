@@ -63,6 +63,50 @@ def test_an_opener_writes_a_report_into_its_popup(agent, site):
     agent.call("wait", text="Later", tabId=popup)
 
 
+def test_a_written_popup_and_its_opener_agree_on_what_controls_hold(agent, site):
+    popup, _ = open_popup(
+        agent,
+        site,
+        """popup = open(); page = popup.document;
+        page.body.innerHTML = `<form><input aria-label=Chosen><label><input type=checkbox>Docs</label>
+          <label><input type=checkbox>Locked</label><select multiple aria-label=Size><option>S<option>M<option>L</select>
+          <button>Search</button></form><a href="#">More</a>`;
+        [chosen, docs, locked, size] = page.forms[0].elements;
+        chosen.value = "docs"; docs.checked = true; size.options[2].selected = true;
+        docs.onchange = () => { heard.push(docs.checked); chosen.value = docs.checked ? "docs" : "none"; };
+        locked.onclick = () => false;
+        page.forms[0].onsubmit = page.links[0].onclick = (event) => { heard.push(event.type); return false; }""",
+    )
+    held = """((form) => [form[0].value, form[1].checked, form[2].checked,
+      [...form[3].selectedOptions].map((option) => option.text).join()])((window.page ?? document).forms[0])"""
+
+    def both_hold(*expected):
+        for tab in agent.tab, popup:
+            wait_until(lambda tab=tab: agent.evaluate(held, tabId=tab) == list(expected))
+
+    agent.call("wait", text="Search", tabId=popup)
+    both_hold("docs", True, False, "L")
+    agent.call("click", selector="label:first-of-type", tabId=popup)
+    agent.call("click", name="Locked", tabId=popup)
+    agent.call("select", name="Size", labels=["S", "M"], tabId=popup)
+    both_hold("none", False, False, "S,M")
+    agent.call("click", name="Search", tabId=popup)
+    agent.call("click", name="More", tabId=popup)
+    wait_until(lambda: agent.evaluate("heard", tabId=agent.tab) == [False, "submit", "click"])
+    agent.evaluate("chosen.value = 'later'", tabId=agent.tab)
+    both_hold("later", False, False, "S,M")
+
+
+def test_a_popup_sets_a_field_that_it_looks_up_in_its_opener(agent, site):
+    picker = site.page("""<button onclick="const day = opener.document.getElementById('day'); day.value = 'Friday';
+      day.dispatchEvent(new Event('change', {bubbles: true}))">Pick</button>""")
+    script = f"""document.body.insertAdjacentHTML("beforeend", "<input id=day>");
+      onchange = () => heard.push(day.value); open("{picker}")"""
+    popup, _ = open_popup(agent, site, script)
+    agent.call("click", name="Pick", tabId=popup)
+    wait_until(lambda: agent.evaluate("heard", tabId=agent.tab) == ["Friday"])
+
+
 def test_a_written_popup_runs_no_script_that_its_opener_forbids(agent, site):
     script = """open().document.write("<button onclick='this.remove()'>Remove</button>")"""
     popup, _ = open_popup(agent, site, script, headers={"Content-Security-Policy": "script-src 'nonce-own'"})
