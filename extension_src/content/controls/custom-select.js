@@ -31,7 +31,7 @@ function takesTyping(element) {
   return (
     takesText(element) &&
     element.ariaReadOnly !== "true" &&
-    !element.matches("[inputmode=none]:not([aria-autocomplete=list])")
+    !element.matches("[inputmode=none]:not([aria-autocomplete=list], [aria-haspopup=dialog])")
   );
 }
 

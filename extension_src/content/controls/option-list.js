@@ -121,7 +121,15 @@ export class OptionList {
   /** @param {Element} element */
   #isOfClosedSelect(element) {
     const parent = flatParent(element);
+    // Chips may be the options of a listbox whose last option holds the text field.
+    if (parent?.matches("[role=listbox]") && this.#isAroundControl(parent)) return true;
     return parent !== null && this.#closedParts.has(parent) && !this.#referenced().includes(parent);
+  }
+
+  /** @param {Element} list */
+  #isAroundControl(list) {
+    const option = flatParent(this.control)?.closest("[role=option]");
+    return option?.parentElement === list && !this.#referenced().includes(list);
   }
 
   /** @param {Element} option */
@@ -182,7 +190,10 @@ export class OptionList {
     const isPart = (/** @type {Element} */ box) =>
       lists.includes(box) ||
       (safeDom.matches(box, CUSTOM_OPTIONS) && !this.#isOfClosedSelect(box)) ||
-      (safeDom.matches(box, LISTS) && !this.#closedParts.has(box) && (box !== this.control || this.isPermanent));
+      (safeDom.matches(box, LISTS) &&
+        !this.#closedParts.has(box) &&
+        !this.#isAroundControl(box) &&
+        (box !== this.control || this.isPermanent));
     return flatClosest(element, isPart) !== null;
   }
 

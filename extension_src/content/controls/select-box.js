@@ -129,7 +129,8 @@ export function clearerOf(control) {
     const { borderLeftWidth, boxShadow } = getComputedStyle(one);
     return (hasBorder(one) && borderLeftWidth !== "0px") || boxShadow.includes("inset");
   };
-  const box = (isTextField(control) && wrappersOf(control).find(isOutlined)) || control;
+  const hugs = (/** @type {Element} */ one) => safeDom.rect(one).height < safeDom.rect(control).height + TINY_PX;
+  const box = wrappersOf(control).find((one) => isOutlined(one) && (isTextField(control) || hugs(one))) ?? control;
   const saysSo = (/** @type {Element} */ part) =>
     CROSS.test(wordsOf(part)) ||
     (!wordsOf(part) &&

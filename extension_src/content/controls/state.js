@@ -58,6 +58,9 @@ export async function confirmStateChange({ ref, state, from }) {
       trustAriaChecked(control);
   }
   if (!changed()) {
+    // The browser ignores `readonly` here, so the space key that is tried next would tick what the page does not keep.
+    if (control?.matches("input[readonly]"))
+      throw new Failure("not_editable", `${describe(control)} is read-only. Use the control that sets it.`);
     throw rejectedValue(
       /** @type {Element} */ (control),
       "was pressed, but has not changed. Look at what the page says.",

@@ -108,6 +108,7 @@ export async function textOutcome() {
   if (!field.value && select.draws([text])) return { choose: true };
   if (match && !mayAct && optionLabel(match) === text) return { choose: true };
   const entered = field.value;
+  const isDate = field.ariaHasPopup === "dialog" && isMoment(text);
   /** @returns {TextOutcome} */
   const stands = () => {
     select.observer.disconnect();
@@ -119,8 +120,7 @@ export async function textOutcome() {
           ? "elsewhere"
           : "lost";
     if (entered && field.isConnected) readBack({ control: field, before, read, outcome }, { watch });
-    const hasCalendar = field.ariaHasPopup === "dialog" && isMoment(text);
-    const needsNoOption = isInSearchForm(field) || text === before || hasCalendar;
+    const needsNoOption = isInSearchForm(field) || text === before || isDate;
     return { choose: false, note: needsNoOption ? undefined : { code: "noOptionChosen" } };
   };
   // The caller may be about to pick from the list, and a search in an overlay closes when it is left.
@@ -137,8 +137,8 @@ export async function textOutcome() {
   }
   if (!field.isConnected) return stands();
   if (isLost && (match || select.draws([text]))) return { choose: true };
-  // The page may reformat a text that it accepts.
-  if (isLost && isReformatOf(field.value, text, before)) return stands();
+  // The page may reformat a text that it accepts, and a calendar has no option for a date that it refuses.
+  if (isLost && (isDate || isReformatOf(field.value, text, before))) return stands();
   if (leave) return isLost ? { choose: true } : stands();
   await select.searchFor(text);
   if (!isLost) return stands();

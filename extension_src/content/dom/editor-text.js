@@ -8,9 +8,17 @@ function isLineNumber(element) {
   return [element, element.parentElement].some((box) => box && getComputedStyle(box).position === "absolute");
 }
 
+/** `innerText` puts an empty line between paragraphs, and `fill` would make another paragraph of that. @param {Element} editor */
+function paragraphsOf(editor) {
+  const isPlain =
+    editor.childElementCount > 1 && [...editor.childNodes].every((node) => node instanceof HTMLParagraphElement);
+  if (!isPlain) return laidOutText(editor);
+  return [...editor.children].map((paragraph) => laidOutText(paragraph).replace(/\n$/, "")).join("\n");
+}
+
 /** @param {Element} editor */
 export function editorText(editor) {
-  const text = laidOutText(editor);
+  const text = paragraphsOf(editor);
   if (!/^\s*\d+\n/.test(text)) return text;
   const numbers = [...safeDom.all(editor, "div, span")].filter(isLineNumber).map(safeDom.text);
   const lines = [];

@@ -58,7 +58,9 @@ function estimateOfScroller(scroller) {
   if (scroller.getElementsByTagName("*")[MOST_RENDERED_ROWS * 20]) return undefined;
   const { children } = holderOfRows(scroller);
   if (children.length > MOST_RENDERED_ROWS) return undefined;
-  const rows = [...children].filter((row) => safeDom.text(row).trim() && hasSimilarSibling(row));
+  // Striped rows differ in their class.
+  const isRow = (/** @type {Element} */ row) => safeDom.matches(row, "tr, li, [role=row]") || hasSimilarSibling(row);
+  const rows = [...children].filter((row) => safeDom.text(row).trim() && isRow(row));
   if (rows.length < FEWEST_ROWS) return undefined;
   const boxes = rows.map(safeDom.rect);
   const extent = Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top));

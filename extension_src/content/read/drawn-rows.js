@@ -63,10 +63,16 @@ function rowElements(list, box) {
 function cellText(cell) {
   const text = safeText(cell, LONGEST_CELL, { chosenOptions: true }) || pictureIn(cell);
   // The outermost counts, as a checkbox that the page draws may hold an input that it never checks.
-  const field = text ? undefined : queryDeep(cell, "input:not([type=hidden]), textarea, [aria-checked]")[0];
-  const checked = field && checkedState(field);
-  if (checked !== undefined) return checkMark(checked);
-  return collapseSpace(field ? safeText(field, LONGEST_CELL) : text).trim();
+  const fields = text ? [] : queryDeep(cell, "input:not([type=hidden]), textarea, [aria-checked]");
+  const isTwin = (/** @type {Element} */ field) => field.ariaHidden === "true" && field !== fields[0];
+  const outer = fields.filter(
+    (field) => !isTwin(field) && !fields.some((other) => other !== field && flatContains(other, field)),
+  );
+  const fieldText = (/** @type {Element} */ field) => {
+    const checked = checkedState(field);
+    return checked === undefined ? safeText(field, LONGEST_CELL) : checkMark(checked);
+  };
+  return collapseSpace(text || outer.map(fieldText).join(" ")).trim();
 }
 
 /** @param {Element} row @returns {DrawnRow} */

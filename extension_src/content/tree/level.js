@@ -82,6 +82,7 @@ function insideHidden(element, tag, style, outer, walk) {
   if (
     isIcon &&
     (outer.pointer || style.cursor !== "pointer") &&
+    !isDragHandle(element, style) &&
     !hasPointerAttribute(element) &&
     !hasPressListener(element)
   )
@@ -109,9 +110,10 @@ function isInNameOf(label, control) {
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */
 function isDragHandle(element, style) {
-  return (
-    safeDom.attribute(element, "title") !== null && /^(move|grab)$/.test(style.cursor) && !safeDom.text(element).trim()
-  );
+  if (!/^(move|grab)$/.test(style.cursor) || safeDom.text(element).trim()) return false;
+  // An icon in a card that is dragged as a whole only inherits its cursor.
+  const isOwnCursor = element.parentElement && getComputedStyle(element.parentElement).cursor !== style.cursor;
+  return safeDom.attribute(element, "title") !== null || Boolean(isOwnCursor && safeDom.matches(element, "svg, i"));
 }
 
 /** @param {Element} element */
@@ -121,6 +123,13 @@ function holdsEditorInput(element) {
   return (
     input instanceof HTMLTextAreaElement && element.clientWidth <= NARROW_WRAPPER_PX && drawnInPlaceOf(input).length > 0
   );
+}
+
+/** Of a box with no area: a message starts so as it comes in, and a hidden tab is slow to draw it. @param {Element} box */
+function isUnfolding(box) {
+  const runs = (/** @type {Animation} */ { playState, effect }) =>
+    playState === "running" && (effect?.getComputedTiming().progress ?? 1) < 0.5;
+  return [box, box.parentElement].some((one) => one && Element.prototype.getAnimations.call(one).some(runs));
 }
 
 /** Of an `aria-hidden` control. @param {Element} element @param {string} role @param {CSSStyleDeclaration} style */
@@ -155,7 +164,7 @@ export function levelOf(element, tag, around, walk) {
   if (authored && !isControl && isUnseenLiveRegion(element)) return null;
   const clips = !LABELABLE_TAGS.has(tag) && clipsContent(style, display);
   // An editor's input may have no area, as its text is drawn beside it.
-  if (clips && isCollapsed(element, style) && !holdsEditorInput(element)) return null;
+  if (clips && isCollapsed(element, style) && !holdsEditorInput(element) && !isUnfolding(element)) return null;
   const fixed = (authored || outer.fixed) && isFixed(element, style, outer.fixed);
   if (fixed && isParkedOffScreen(element)) return null;
   if (clips && element.scrollTop > 0) walk.sawScrolled = true;

@@ -309,8 +309,8 @@ export class SnapshotWalker {
 /** What the page's code calls something that has no name. @param {Element} element @param {string} role */
 function hintOf(element, role) {
   if (role === "clickable") return safeDom.attribute(element, "id") || safeDom.attribute(element, "class");
-  const [icon] = role === "button" || role === "link" ? safeDom.all(element, ICONS) : [];
-  return icon && safeDom.attribute(icon, "class");
+  if (role !== "button" && role !== "link") return undefined;
+  return safeDom.attribute(safeDom.all(element, ICONS)[0] ?? element, "class");
 }
 
 /** A clickable's only text is its name, and stays. @param {string} text @param {Node} node @param {WalkLevel} level */

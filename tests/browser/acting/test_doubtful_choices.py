@@ -148,3 +148,45 @@ def test_a_label_with_spaces_that_do_not_break(agent, site):
     agent.open(site.page("<select id=client aria-label=Client><option>-<option value=7>Ann&nbsp;-&nbsp;7</select>"))
     agent.call("select", name="Client", labels=["Ann - 7"])
     assert agent.evaluate("client.value") == "7"
+
+
+def test_a_read_only_rating_is_not_set_through_its_hidden_radio_button(agent, site):
+    hidden = "position:absolute; width:1px; height:1px; overflow:hidden; clip:rect(0,0,0,0)"
+    radio = f"<span style='{hidden}'><input id=star type=radio readonly aria-label=Star></span>"
+    agent.open(site.page(f"<div style='width:30px; height:30px'>{radio}<svg width=30 height=30></svg></div>"))
+    assert agent.fails("fill", name="Star", text="true").startswith("not_editable")
+    assert not agent.evaluate("star.checked")
+
+
+def test_chips_that_are_options_beside_the_text_field(agent, site):
+    html = """<ul role=listbox style="border:1px solid; display:flex; gap:30px"><li role=option id=last>
+    <input role=combobox aria-label=Ports aria-controls=list aria-expanded=false id=field></ul>
+    <ul id=list role=listbox hidden><li role=option>Spain<li role=option>Brazil</ul><script>held = [];
+    const show = (open) => { list.hidden = !open; field.ariaExpanded = open; };
+    field.oninput = field.onclick = () => show(true);
+    list.onclick = ({target}) => { held.push(target.innerText); field.value = ""; show(false);
+      last.insertAdjacentHTML("beforebegin", `<li role=option aria-selected=true>${held.at(-1)}</li>`); }</script>"""
+    agent.open(site.page(html))
+    agent.call("select", name="Ports", labels=["Spain", "Brazil"])
+    assert agent.evaluate("held") == ["Spain", "Brazil"]
+
+
+def test_a_cross_beside_the_combobox_empties_it(agent, site):
+    html = """<div style="border:1px solid; display:flex; width:200px"><span id=shown role=combobox tabindex=0
+    aria-label=Country aria-controls=list aria-expanded=false style="flex:1">Spain</span>
+    <svg class=clear-icon width=14 height=14 onclick="shown.innerText = 'Choose'"></svg></div>
+    <ul id=list role=listbox hidden><li role=option>Spain<li role=option>Brazil</ul><script>
+    const show = (open) => { list.hidden = !open; shown.ariaExpanded = open; };
+    shown.onclick = () => show(list.hidden); shown.onkeydown = () => show(false)</script>"""
+    agent.open(site.page(html))
+    agent.call("select", name="Country", labels=[])
+    assert agent.evaluate("shown.innerText") == "Choose"
+
+
+def test_a_date_is_typed_into_a_combobox_that_hides_the_screen_keyboard(agent, site):
+    html = """<input id=day aria-label=Day role=combobox aria-haspopup=dialog aria-expanded=false inputmode=none
+    onblur="if (value.endsWith('2020')) value = ''">"""
+    agent.open(site.page(html))
+    assert "value_rejected" in agent.fails("fill_form", fields=[{"name": "Day", "value": "03/04/2020"}])
+    agent.call("fill_form", fields=[{"name": "Day", "value": "03/04/2031"}])
+    assert agent.evaluate("day.value") == "03/04/2031"

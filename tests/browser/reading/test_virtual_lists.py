@@ -97,3 +97,16 @@ def test_rows_keep_the_headings_of_their_groups(agent, site):
         "4",
         "rows",
     ]
+
+
+def test_a_striped_table_above_a_spacer_says_that_it_has_more_rows(agent, site):
+    rows = "".join(f"<tr class={'even' if n % 2 else 'odd'} height=30><td>Order {n}" for n in range(10))
+    table = f"<table cellspacing=0><tbody>{rows}<tbody style='height:2700px'><tr></table>"
+    agent.open(site.page(f"<div style='height:200px; overflow:auto'>{table}</div>"))
+    assert "10 of about 100 rows are rendered" in agent.call("snapshot", find="Order 50")
+
+
+def test_rows_give_every_control_of_a_cell(agent, site):
+    stars = "<input type=radio><input type=radio checked><input type=radio>"
+    agent.open(site.page(f"<table><tr><th>Item<th>Stars<tr><td>Lamp<td>{stars}</table>"))
+    assert "| Lamp | [ ] [x] [ ] |" in all_pages(agent)

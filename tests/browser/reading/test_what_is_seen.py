@@ -227,3 +227,21 @@ def test_fixed_content_past_the_viewport_is_left_out(agent, site):
     assert "Photo" in snapshot
     agent.evaluate("drawer.style.translate = 0")
     assert "Closed drawer" in agent.call("snapshot")
+
+
+def test_a_message_that_is_still_unfolding_is_in_the_result(agent, site):
+    html = """<style>@keyframes unfold { 0%, 90% { height: 0 } }
+    .message { overflow: hidden; height: 20px; animation: unfold 100s }</style>
+    <button onclick="this.insertAdjacentHTML('afterend', '<div class=message>Too large</div>')">Upload</button>"""
+    agent.open(site.page(html))
+    assert changed(agent.call("click", name="Upload")) == ['+ "Too large"']
+
+
+def test_icons_and_paragraphs_read_as_they_are_drawn(agent, site):
+    html = """<button class=bold><svg width=9 height=9></svg></button>
+    <p>Lamp <svg class=handle aria-hidden=true width=9 height=9 style="cursor:move"></svg>
+    <div contenteditable aria-label=Text><p>Hello</p><p>world</p><p><br></p><p>Ann</p></div>"""
+    snapshot = agent.open(site.page(html))
+    assert 'button hint="bold"' in snapshot
+    assert 'clickable hint="handle"' in snapshot
+    assert r'value="Hello\nworld\n\nAnn"' in snapshot
