@@ -112,14 +112,21 @@ export function isFixed(element, style, inFixed) {
   return style.position === "fixed" && element instanceof HTMLElement && element.offsetParent === null;
 }
 
+/** One that is taller than the viewport is only too long for this window, and its end is not put away. @param {Element} box */
+export function fitsViewport(box) {
+  return safeDom.rect(box).height <= innerHeight;
+}
+
 /** Whether something fixed is parked past an edge of the viewport, as a closed drawer is. @param {Element} element */
 export function isParkedOffScreen(element) {
   const { left, top, right, bottom, width, height } = safeDom.rect(element);
   // Unlike `innerWidth`, these leave out the scrollbars.
   const view = /** @type {VisualViewport} */ (visualViewport);
-  const isOff = right < 1 || bottom < 1 || left > view.width * view.scale - 1 || top > view.height * view.scale - 1;
+  const distance = Math.max(-right, -bottom, left - view.width * view.scale, top - view.height * view.scale);
+  // Text that is far away is no drawer, and is counted among the texts that nobody can see.
+  if (distance <= -1 || distance > FAR_OFF_PX) return false;
   // A frame that is sized to its content may have no viewport yet.
-  if (!isOff || width <= 1 || height <= 1 || !innerWidth || !innerHeight) return false;
+  if (width <= 1 || height <= 1 || !innerWidth || !innerHeight) return false;
   // Editors and upload buttons keep their real inputs out there.
   const kept = "textarea, input[type=file], :focus";
   if (safeDom.matches(element, kept) || safeDom.all(element, "input[type=file], :focus").length) return false;

@@ -17,7 +17,7 @@ import { queryDeep } from "../dom/query.js";
 import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
 import { HIDDEN_VALUE, isSecret, noteSecretsIn, shownText } from "../dom/secrets.js";
-import { isFixed, isParkedOffScreen, isUnseenLiveRegion } from "../dom/seen.js";
+import { fitsViewport, isFixed, isParkedOffScreen, isUnseenLiveRegion } from "../dom/seen.js";
 import { virtualListNote } from "../dom/virtual-list.js";
 import {
   CHILDLESS_TAGS,
@@ -224,7 +224,10 @@ class HtmlWriter {
     if (this.main && PERIPHERAL_ROLES.has(role) && !(role === "banner" && safeDom.all(element, "h1").length)) {
       this.trimmed = true;
     } else if (!CHILDLESS_TAGS.has(tag) && tag !== "br" && tag !== "hr")
-      this.#open(element, tag, role, style, level, { ariaHidden, fixed: fixed && !clipsContent(style) });
+      this.#open(element, tag, role, style, level, {
+        ariaHidden,
+        fixed: fixed && !clipsContent(style) && fitsViewport(element),
+      });
     else if (style.visibility !== "visible") return;
     else if (role === "iframe") this.#flush(element);
     else this.#html += CHILDLESS_TAGS.has(tag) ? (replacedHtml(element) ?? "") : `<${tag}>`;

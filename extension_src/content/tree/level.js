@@ -13,7 +13,7 @@ import { hasPressListener } from "../dom/listeners.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { safeDom } from "../dom/safe-dom.js";
-import { isFixed, isParkedOffScreen, isSeen, isUnseenLiveRegion } from "../dom/seen.js";
+import { fitsViewport, isFixed, isParkedOffScreen, isSeen, isUnseenLiveRegion } from "../dom/seen.js";
 import { clipsContent, isAriaHiddenOrInert, isCollapsed, isStruck, UNRENDERED_TAGS } from "../dom/visibility.js";
 import { hiddenControlLine, lineOf, repeatsParent } from "./lines.js";
 
@@ -209,6 +209,6 @@ export function levelOf(element, tag, around, walk) {
     pointer: pointer || (outer.pointer && around.textInName),
     disabled,
     struck,
-    fixed: fixed && !clips,
+    fixed: fixed && !clips && fitsViewport(element),
   };
 }
