@@ -85,10 +85,10 @@ class DefaultButtonNote(TypedDict):
     other: str
 
 
-class InvalidFieldNote(TypedDict):
+class FormFieldNote(TypedDict):
     """`control` is described as in a snapshot."""
 
-    code: Literal["formMayBeInvalid"]
+    code: Literal["fieldOutsideForm", "formMayBeInvalid"]
     control: str
 
 
@@ -164,7 +164,7 @@ Note = (
     ControlNote
     | ValueLostNote
     | DefaultButtonNote
-    | InvalidFieldNote
+    | FormFieldNote
     | ReasonNote
     | TabRefusedNote
     | HeldBeforeNote

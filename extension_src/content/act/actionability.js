@@ -56,7 +56,10 @@ export async function waitForActionable(target, needs, call) {
     const clickTargets = [element, ...clickableLabels(element)].filter((one) => isVisible(one));
     if (!clickTargets.length && !needs.pointer) clickTargets.push(...drawnInPlaceOf(element).filter(isVisible));
     if (clickTargets.length === 0 && needs.visible !== false) {
-      throw new Failure("not_visible", `${describe(element)} is not visible. Reveal it first, or pick another target.`);
+      throw new Failure(
+        "not_visible",
+        `${describe(element)} is not visible. Reveal it first, as by \`hover\`, or pick another target.`,
+      );
     }
     checkEnabled(element, needs);
     const chosen = new ChosenTarget(element, target);

@@ -23,14 +23,19 @@ export function hasPointerAttribute(element) {
   });
 }
 
+/** @param {Element} element */
+export function startOfText(element) {
+  const naming = { visited: new Set([element]), referenced: false, withHidden: isHiddenFromNames(element), depth: 0 };
+  return withReadCache(() => clipText(collapseSpace(contentText(element, naming)), 80));
+}
+
 /** The element's snapshot line, always with a ref, whether or not a snapshot would show it. @param {Element} element */
 export function describe(element) {
   return withReadCache(() => {
     const tag = safeDom.tag(element);
     const role = roleOf(element);
-    const naming = { visited: new Set([element]), referenced: false, withHidden: isHiddenFromNames(element), depth: 0 };
     const editor = isEditingHost(element);
-    const name = nameOf(element) || (editor ? "" : clipText(collapseSpace(contentText(element, naming)), 80));
+    const name = nameOf(element) || (editor ? "" : startOfText(element));
     const clickable =
       hasPointerAttribute(element) || hasPressListener(element) || getComputedStyle(element).cursor === "pointer";
     const word = role !== "none" && role !== "generic" ? role : clickable ? "clickable" : "generic";

@@ -10,9 +10,11 @@ import { clipText } from "../core/text.js";
 import { nextTask } from "../core/waiting.js";
 import { isTextField, takesFocus } from "../dom/editable.js";
 import { afterPageListeners } from "../dom/events.js";
+import { flatClosest, flatContains } from "../dom/flat-tree.js";
 import { defaultButtonOf, formOwnerOf, submitButtonsOf, submitsOnEnter } from "../dom/forms.js";
 import { queryDeep } from "../dom/query.js";
 import { isReused, lookUpRef, refOf } from "../dom/refs.js";
+import { ROW_SELECTOR } from "../dom/rows.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isSecret } from "../dom/secrets.js";
 import { isVisible } from "../dom/visibility.js";
@@ -69,7 +71,8 @@ export function prepareSubmit({ refs }, call) {
       `ref ${reused} now stands for another item, so the form was not submitted. Take a new snapshot.`,
     );
   const field = fields.findLast((control) => control instanceof HTMLInputElement && isTextField(control));
-  const button = form && defaultButtonOf(form);
+  if (form) checkSentTogether(fields, form);
+  const button = form && (buttonOfRow(fields, form) ?? defaultButtonOf(form));
   const dialog = fields[0] && safeDom.closest(fields[0], "dialog, [role$=dialog]");
   // Such a dialog often takes no notice of Enter or of `submit`.
   if (!button && dialog && [...safeDom.all(dialog, "button")].some((one) => isVisible(one) && one.textContent.trim()))
@@ -98,6 +101,44 @@ export function prepareSubmit({ refs }, call) {
   return {};
 }
 
+/** Sending one form loses what was entered in another. @param {Element[]} fields @param {HTMLFormElement} form */
+function checkSentTogether(fields, form) {
+  const others = fields.filter((field) => field.isConnected && formOwnerOf(field) !== form);
+  const apart = others.find((field) => {
+    const owner = formOwnerOf(field);
+    return owner && (hasActionOrMethod(owner) || defaultButtonOf(owner));
+  });
+  if (apart) {
+    const remedy = "Nothing was submitted. Fill and submit one form at a time.";
+    throw new Failure("ambiguous_target", `${describe(apart)} is in another form than the last field. ${remedy}`);
+  }
+  if (others.length && hasActionOrMethod(form))
+    emit("note", { code: "fieldOutsideForm", control: describe(others[0]) });
+}
+
+/**
+ * Where each row of a form has the same buttons, the form's first one would act on the first row.
+ * @param {Element[]} fields @param {HTMLFormElement} form
+ */
+function buttonOfRow(fields, form) {
+  const shown = submitButtonsOf(form).filter(isVisible);
+  const buttonsIn = (/** @type {Element} */ box) => shown.filter((one) => flatContains(box, one));
+  const row = flatClosest(fields[0], (box) => buttonsIn(box).length > 0);
+  if (!row || !safeDom.matches(row, `${ROW_SELECTOR}, td`) || flatContains(row, form)) return undefined;
+  const item = safeDom.closest(row, ROW_SELECTOR) ?? row;
+  const own = buttonsIn(item);
+  const names = own.map(nameOf);
+  const repeats = (/** @type {Element | null} */ other) =>
+    other && buttonsIn(other).some((one) => names.includes(nameOf(one)));
+  if (!repeats(item.previousElementSibling) && !repeats(item.nextElementSibling)) return undefined;
+  if (own.length === 1 && fields.every((field) => flatContains(item, field))) return own[0];
+  const choices = own.map((one) => describe(one)).join(", ");
+  throw new Failure(
+    "ambiguous_target",
+    `every field was set, but each row has its own buttons, so the form was not submitted. Click one: ${choices}.`,
+  );
+}
+
 /**
  * The first button may only preview, or be for another part of the form, such as the actions over a table.
  * @param {HTMLFormElement} form @param {Element} button
@@ -106,7 +147,7 @@ function noteOtherButton(form, button) {
   const shown = submitButtonsOf(form).filter((one) => one !== button && isVisible(one));
   const [name, ...others] = [button, ...shown].map((one) => clipText(nameOf(one), LONGEST_NAME));
   // A note of the action's would be lost with the page that submitting replaces.
-  if (others.length && !others.includes(name))
+  if (others.length && !others.includes(name) && button === defaultButtonOf(form))
     emit("note", { code: "defaultButtonUsed", button: name, other: others[0] });
 }
 

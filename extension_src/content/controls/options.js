@@ -88,7 +88,10 @@ export function matchOption(options, by, wanted) {
     const found = options.filter(test);
     if (found.length) return found.find((option) => !isDisabled(option)) ?? found[0];
   }
-  const titled = options.filter((option) => optionParts(option).includes(label));
+  // A snapshot cuts a long label short.
+  const isCutShort = (/** @type {T} */ option) =>
+    /.…$/.test(label) && optionLabel(option).startsWith(label.slice(0, -1));
+  const titled = options.filter((option) => optionParts(option).includes(label) || isCutShort(option));
   return titled.length === 1 ? titled[0] : undefined;
 }
 

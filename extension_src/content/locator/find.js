@@ -16,6 +16,7 @@ import { isOurs } from "../dom/own-nodes.js";
 import { elementsUnder, queryDeep } from "../dom/query.js";
 import { childNodesOf, isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
 import { isAriaHiddenOrInert, isVisible, openModal, UNRENDERED_TAGS } from "../dom/visibility.js";
+import { captionedBy } from "./retarget.js";
 import { holdersOfText } from "./text.js";
 import { holdersFor, matchesWithin } from "./within.js";
 
@@ -154,8 +155,12 @@ function bestMatches(grades, order) {
   const tied = order.filter((element) => ranks.get(element) === best && !isOurs(element));
   // A caption stands for what it names, a list for its combobox, and a hidden select for the widget that draws it.
   const captions = tied.flatMap((one) => referencedBy(one, "aria-labelledby").filter((by) => by !== one));
+  const isBeforeTied = (/** @type {Element} */ one) => {
+    const captioned = captionedBy(one);
+    return captioned && tied.some((other) => flatContains(captioned, other));
+  };
   const isCaption = (/** @type {Element} */ one) =>
-    captions.some((caption) => flatContains(caption, one)) && !CONTROL_ROLES.has(roleOf(one));
+    (captions.some((caption) => flatContains(caption, one)) || isBeforeTied(one)) && !CONTROL_ROLES.has(roleOf(one));
   const lists = tied.flatMap((one) => (roleOf(one) === "combobox" ? referencedBy(one, "aria-controls") : []));
   const isDrawnByOther = (/** @type {Element} */ one) => {
     const widget = one instanceof HTMLSelectElement && widgetOver(one);

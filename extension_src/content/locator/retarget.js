@@ -3,13 +3,20 @@
 import { checkedStateOf } from "../aria/states.js";
 import { takesText } from "../dom/editable.js";
 import { flatChildren } from "../dom/flat-tree.js";
+import { labelsOf } from "../dom/labels.js";
 import { safeDom } from "../dom/safe-dom.js";
 
 const SLIDERS = "input[type=range], [role=slider]";
 
-/** Older forms name a field by the heading in the cell before it, with no label. @param {Element} caption */
-function captionedBy(caption) {
+/**
+ * Forms also name a field by a label that is tied to nothing, or by the heading in the cell before it.
+ * @param {Element} caption
+ */
+export function captionedBy(caption) {
   const next = caption.nextElementSibling;
+  // What has a label of its own is another field.
+  if (caption instanceof HTMLLabelElement && !caption.control)
+    return next && !next.matches("label, :has(label):not(:has([type=radio]))") && !labelsOf(next).length ? next : null;
   if (!next || !caption.matches("th:has(+ td), dt:has(+ dd)") || caption.closest("[role$=grid]")) return null;
   // Such a heading names a record, whose fields are in several columns.
   return next.matches(":has(+ td, + dd)") ? null : next;

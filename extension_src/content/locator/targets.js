@@ -1,12 +1,14 @@
 // From a target to one element of this frame. background/frames/targets.js is the other half.
 
 import { Failure, quote } from "../../shared/failure.js";
-import { describe } from "../aria/describe.js";
+import { describe, startOfText } from "../aria/describe.js";
 import { Descend } from "../core/errors.js";
 import { focusedElement } from "../dom/editable.js";
-import { deepElementFromPoint } from "../dom/flat-tree.js";
+import { deepElementFromPoint, flatClosest, flatParent } from "../dom/flat-tree.js";
 import { frameContentBox, isFrameElement } from "../dom/frames.js";
 import { elementOf, hasRef } from "../dom/refs.js";
+import { ROW_SELECTOR } from "../dom/rows.js";
+import { safeDom } from "../dom/safe-dom.js";
 import { findAll } from "./find.js";
 import { reportFound } from "./found-target.js";
 import { findByLocator } from "./steps.js";
@@ -42,7 +44,7 @@ function findTarget(target) {
     const frames = target.selector && window.length ? " For an element in a frame, pass `frameId` or its ref." : "";
     throw new Failure("not_found", `nothing matches ${wanted}. Take a snapshot to see what is there.${frames}`);
   }
-  const lines = matches.slice(0, LISTED_MATCHES).map((match) => describe(match));
+  const lines = linesOf(matches);
   throw new Failure(
     "ambiguous_target",
     `${matches.length} elements match ${wanted}. Pass one's ref:\n${lines.join("\n")}`,
@@ -81,9 +83,19 @@ export function rankTarget({ target }) {
 
 /** @param {TargetArgs} args @returns {string[]} */
 export function describeMatches({ target }) {
-  return findAll(target)
-    .slice(0, LISTED_MATCHES)
-    .map((match) => describe(match));
+  return linesOf(findAll(target));
+}
+
+/** Matches that read alike are told apart by their rows. @param {Element[]} matches */
+function linesOf(matches) {
+  const listed = matches.slice(0, LISTED_MATCHES);
+  const rows = listed.map((match) => flatClosest(flatParent(match), (box) => safeDom.matches(box, ROW_SELECTOR)));
+  const lines = listed.map((match) => describe(match));
+  const areAlike = new Set(lines.map((line) => line.replace(/^\[\d+\]/, ""))).size < lines.length;
+  return lines.map((line, index) => {
+    const row = areAlike && new Set(rows).size > 1 && rows[index];
+    return row ? `${line} in ${quote(startOfText(row))}` : line;
+  });
 }
 
 /** Like `targetElement`, for any number of matches. @param {Target | undefined} target @returns {Element[]} */

@@ -230,6 +230,7 @@ class HtmlWriter {
       });
     else if (style.visibility !== "visible") return;
     else if (role === "iframe") this.#flush(element);
+    else if (tag === "br" && level.pre) this.#html += "\n";
     else this.#html += CHILDLESS_TAGS.has(tag) ? (replacedHtml(element) ?? "") : `<${tag}>`;
   }
 

@@ -195,7 +195,7 @@ export class SnapshotWalker {
     if (ariaHidden && style?.color === "rgba(0, 0, 0, 0)") return;
     // Terminals and code editors draw each line by itself, and indent it with spaces that do not collapse.
     const text = ariaHidden ? written.replace(/\p{Co}/gu, "").replaceAll("\u00a0", " ") : written;
-    const mayKeepSpace = ariaHidden || text.includes("\n");
+    const mayKeepSpace = ariaHidden || text.includes("\n") || text.includes("  ");
     const keepsSpace =
       (mayKeepSpace && /^(pre|break)/.test(style?.whiteSpace ?? "")) || (ariaHidden && written.startsWith("\u00a0"));
     const blank = !text.trim();
@@ -322,9 +322,9 @@ function isInvisible(text, node, { element, parent }) {
 
 /** Whether an editor's content fits on its line as a value. @param {Element} element */
 export function isShortEditor(element) {
-  return (
-    safeDom.text(element).length <= LONGEST_VALUE && !safeDom.all(element, "a[href], button, input, img[alt]").length
-  );
+  // A code editor's links only highlight keywords.
+  const parts = `button, input, img[alt]${getComputedStyle(element).whiteSpace === "pre" ? "" : ", a[href]"}`;
+  return safeDom.text(element).length <= LONGEST_VALUE && !safeDom.all(element, parts).length;
 }
 
 /** @param {Element} element @returns {SiblingRange} */

@@ -287,3 +287,17 @@ def test_a_field_is_named_by_the_heading_before_it(agent, site):
     agent.call("fill_form", fields=[{"name": "Title", "value": "Leak"}, {"name": "Priority", "value": "high"}])
     assert agent.fails("fill", name="Ann", text="3").startswith("not_editable")
     assert agent.evaluate("[a.value, b.value, c.value]") == ["Leak", "high", ""]
+
+
+def test_a_field_is_named_by_a_label_before_it_that_is_tied_to_nothing(agent, site):
+    long = "Sent to the administrators when a message is held for their approval, " * 3
+    html = f"""<label for=gone>Reason</label><textarea id=a></textarea>
+    <label>Template</label><div><select id=b><option value=1>None<option value=2>{long}</select></div>
+    <label>Moderate</label><div><fieldset><legend>Moderate</legend>
+    <label><input type=radio name=m id=c>Yes</label><label><input type=radio name=m>No</label></fieldset></div>
+    <label>Heading</label><div><label>Town <input id=d></label></div>"""
+    agent.open(site.page(html))
+    values = {"Reason": "Spam", "Template": long[:40] + "…", "Moderate": "Yes"}
+    agent.call("fill_form", fields=[{"name": name, "value": value} for name, value in values.items()])
+    assert agent.fails("fill", name="Heading", text="x").startswith("not_editable")
+    assert agent.evaluate("[a.value, b.value, c.checked, d.value]") == ["Spam", "2", True, ""]

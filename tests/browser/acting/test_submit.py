@@ -1,5 +1,7 @@
 """The end of `fill_form`: what is checked before a form is sent, and how it is sent."""
 
+import re
+
 import pytest
 
 from tests.support.waiting import wait_until
@@ -124,3 +126,26 @@ def test_a_lost_value_in_a_custom_element_stops_the_form_around_it(agent, site):
     agent.call("fill", name="Customer", text="Ada")
     assert agent.fails("click", name="Go").startswith("value_rejected")
     assert agent.evaluate("sent") == 0
+
+
+def test_fields_of_two_forms_are_not_submitted(agent, site):
+    site.route("/save", "Saved")
+    forms = "".join(f"<form action=/save><input id={name} name={name}><button>Save</button></form>" for name in "ab")
+    agent.open(site.page(f"{forms}<input id=c aria-label=Outside>"))
+    assert "in another form" in agent.fails("fill_form", fields=fields(a="1", b="2"), submit=True)
+    result = agent.call("fill_form", fields=fields(c="3", b="4"), submit=True)
+    assert re.search(r'may not have been sent with it: .* textbox "Outside"', result)
+    assert [request.query for request in site.seen("/save")] == [{"b": "4"}]
+
+
+@pytest.mark.parametrize("labels", [["Update"], ["Accept", "Reject"]])
+def test_a_form_with_buttons_in_each_row_is_not_sent_for_its_first_row(agent, site, labels):
+    site.route("/save", "Saved")
+    rows = "".join(
+        f"<tr><td><input id={row}><td>" + "".join(f"<button name=row value={row}>{label}</button>" for label in labels)
+        for row in "ab"
+    )
+    agent.open(site.page(f"<form action=/save><table>{rows}</table></form>"))
+    result = agent.result("fill_form", fields=fields(b="2"), submit=True)
+    assert result.is_error == (len(labels) > 1)
+    assert [request.query for request in site.seen("/save")] == ([] if result.is_error else [{"row": "b"}])

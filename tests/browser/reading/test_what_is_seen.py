@@ -1,5 +1,7 @@
 """Pages whose accessibility tree differs from what they show."""
 
+import re
+
 from tests.support.agent import ref_of
 from tests.support.reading import body, plain, table
 
@@ -245,3 +247,16 @@ def test_icons_and_paragraphs_read_as_they_are_drawn(agent, site):
     assert 'button hint="bold"' in snapshot
     assert 'clickable hint="handle"' in snapshot
     assert r'value="Hello\nworld\n\nAnn"' in snapshot
+
+
+def test_code_keeps_its_spaces_and_empty_lines(agent, site):
+    code = "<a href=/help>set</a> note='a  b<br><br>c'"
+    snapshot = agent.open(site.page(f"<pre contenteditable aria-label=Query>{code}</pre><pre>x  y</pre>"))
+    assert r'''value="set note='a  b\n\nc'"''' in snapshot
+    assert '"x  y"' in snapshot
+    assert "set note='a  b\n\nc'" in agent.call("read")
+
+
+def test_matches_that_read_alike_are_listed_with_their_rows(agent, site):
+    agent.open(site.page("<table><tr><td>Ann<td><button>Edit</button><tr><td>Bob<td><button>Edit</button></table>"))
+    assert re.findall(r'button "Edit" in "(\w+)', agent.fails("click", name="Edit")) == ["Ann", "Bob"]
