@@ -5,6 +5,7 @@ import { withReadCache } from "../core/read-cache.js";
 import { onRelease } from "../core/release.js";
 import { hasLetterOrDigit } from "../core/text.js";
 import { becomesTrue } from "../core/waiting.js";
+import { holdsCodeLines } from "../dom/code-lines.js";
 import { DOCUMENT_TOKEN } from "../dom/document.js";
 import { elementsUnder, queryDeep } from "../dom/query.js";
 import { safeDom } from "../dom/safe-dom.js";
@@ -29,6 +30,12 @@ const KEPT_WALKS = 8;
 /** @param {DrawnRow} row */
 const textOf = (row) => [...row.cells.values()].join("\t");
 
+/** @param {Element} list */
+function drawsCode(list) {
+  const code = [list, ...elementsUnder(list)].find((one) => holdsCodeLines(one, getComputedStyle(one)));
+  return code !== undefined && !queryDeep(list, "li, [role=listitem]").some(isVisible);
+}
+
 class RowWalk {
   done = false;
   /** @type {DrawnRow | undefined} */ header;
@@ -41,6 +48,12 @@ class RowWalk {
 
   /** @param {Element} list */
   constructor(list) {
+    // Its line numbers would pass for rows, and its lines would lose their indentation.
+    if (!queryDeep(list, LISTS).length && !safeDom.matches(list, LISTS) && drawsCode(list))
+      throw new Failure(
+        "unsupported",
+        "this is a code editor, which has no rows. Use `read` without a mode, and `scroll`.",
+      );
     this.list = list;
     this.box = listScroller(list, "down");
     this.total = declaredRowCount(list);

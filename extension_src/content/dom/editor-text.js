@@ -1,5 +1,6 @@
 // The text of an editor. Some draw their line numbers inside the editable element.
 
+import { holdsCodeLines, isSpacer } from "./code-lines.js";
 import { laidOutText, safeDom } from "./safe-dom.js";
 
 /** @param {Element} element */
@@ -8,12 +9,16 @@ function isLineNumber(element) {
   return [element, element.parentElement].some((box) => box && getComputedStyle(box).position === "absolute");
 }
 
-/** `innerText` puts an empty line between paragraphs, and `fill` would make another paragraph of that. @param {Element} editor */
+/**
+ * `innerText` puts an empty line between paragraphs and doubles an empty one, and `fill` would keep those.
+ * @param {Element} editor
+ */
 function paragraphsOf(editor) {
   const isPlain =
     editor.childElementCount > 1 && [...editor.childNodes].every((node) => node instanceof HTMLParagraphElement);
-  if (!isPlain) return laidOutText(editor);
-  return [...editor.children].map((paragraph) => laidOutText(paragraph).replace(/\n$/, "")).join("\n");
+  if (!isPlain && !holdsCodeLines(editor, getComputedStyle(editor))) return laidOutText(editor);
+  const paragraphs = [...editor.children].filter((one) => !isSpacer(one));
+  return paragraphs.map((paragraph) => laidOutText(paragraph).replace(/\n$/, "")).join("\n");
 }
 
 /** @param {Element} editor */

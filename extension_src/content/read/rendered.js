@@ -9,6 +9,7 @@ import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
 import { ariaFlag, checkMark, headingLevel } from "../aria/states.js";
 import { cachedPerRead, withReadCache } from "../core/read-cache.js";
 import { escapeMarkup } from "../core/text.js";
+import { holdsCodeLines, LINES_NOTE, lacksCodeLines } from "../dom/code-lines.js";
 import { DOCUMENT_TOKEN } from "../dom/document.js";
 import { flatChildren } from "../dom/flat-tree.js";
 import { frameIdsOf } from "../dom/frames.js";
@@ -133,6 +134,7 @@ function meaningfulTag(element, tag, role, style) {
     const classes = [element, element.firstElementChild].map((part) => part && safeDom.attribute(part, "class"));
     return `pre lang="${/\blang(?:uage)?-([\w+#-]+)/.exec(classes.join(" "))?.[1] ?? ""}"`;
   }
+  if (holdsCodeLines(element, style)) return 'pre lang=""';
   // Markdown numbers its lists, so letters go into the items' text.
   if (tag === "ol" && LETTERED.test(style.listStyleType)) return "ul";
   if (PROSE_TAGS.has(tag)) return tag + (tag === "ol" ? copiedAttributes(element, "start") : "");
@@ -140,6 +142,11 @@ function meaningfulTag(element, tag, role, style) {
   if (role === "rowgroup" || /^(inline|contents|ruby|math)/.test(style.display)) return "";
   // The main-content extractor reads these.
   return `div${copiedAttributes(element, "id", "class")}`;
+}
+
+/** In preformatted text, the last part of a block ends no line besides the block's. @param {Element} element @param {HtmlLevel} level */
+function lineBreakAfter(element, level) {
+  return element.nextSibling || level.end !== "\n" ? "\n" : "";
 }
 
 /**
@@ -180,7 +187,8 @@ class HtmlWriter {
       if (!node) this.#html += this.#stack.pop()?.end;
       else if (isElementNode(node)) this.#element(node, level);
       else if (isTextNode(node) && level.style?.visibility === "visible" && !this.#leavesOut(node.data, level)) {
-        const escaped = escapeMarkup(shownText(node));
+        // An editor indents with spaces that do not break.
+        const escaped = escapeMarkup(level.pre ? shownText(node).replaceAll("\u00a0", " ") : shownText(node));
         const text = level.struck && escaped.trim() ? `<s>${escaped}</s>` : escaped;
         const plain = level.pre || !text.includes("\n");
         this.#html += plain ? text : text.replaceAll("\n", /^(pre|break)/.test(level.style.whiteSpace) ? "<br>" : " ");
@@ -230,7 +238,7 @@ class HtmlWriter {
       });
     else if (style.visibility !== "visible") return;
     else if (role === "iframe") this.#flush(element);
-    else if (tag === "br" && level.pre) this.#html += "\n";
+    else if (tag === "br" && level.pre) this.#html += lineBreakAfter(element, level);
     else this.#html += CHILDLESS_TAGS.has(tag) ? (replacedHtml(element) ?? "") : `<${tag}>`;
   }
 
@@ -244,7 +252,8 @@ class HtmlWriter {
     if (start) level.items++;
     const writesSpaces = level.pre || (ariaHidden && style.whiteSpace === "pre");
     const spaced = style.display.startsWith("inline-") && !writesSpaces ? " " : "";
-    const gap = meaning && !start ? "<br>" : spaced;
+    const lineBreak = level.pre ? lineBreakAfter(element, level) : "<br>";
+    const gap = meaning && !start ? lineBreak : spaced;
     this.#html += start ? `<${start}>` : level.pre ? "" : gap;
     const inControl = level.inControl || (CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role));
     const drawn = style.visibility === "visible" ? drawnText(element, tag) : [];
@@ -256,7 +265,10 @@ class HtmlWriter {
     const picture = /^t[dh]\b/.test(start) && pictureIn(element);
     const isWritten = picture && !safeDom.all(element, "img[alt]").length;
     if (isWritten) this.#html += escapeMarkup(picture);
-    const note = virtualListNote(element, role, clipsContent(style) && isScrollable(element, style));
+    const note =
+      start.startsWith("pre") && lacksCodeLines(element, style)
+        ? LINES_NOTE
+        : virtualListNote(element, role, clipsContent(style) && isScrollable(element, style));
     const end = start ? `</${start.split(" ")[0]}>${spaced}` : gap;
     this.#stack.push({
       nodes: isWritten ? [] : renderedChildren(element, tag, style),
@@ -270,7 +282,7 @@ class HtmlWriter {
       element,
       depth: level.depth + (start ? 1 : 0),
       style,
-      pre: level.pre || tag === "pre",
+      pre: level.pre || meaning.startsWith("pre"),
       items: 0,
     });
   }

@@ -7,6 +7,7 @@ import { NAMED_BY_CONTENT, nameOf } from "../aria/names.js";
 import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
 import { collapseSpace } from "../core/text.js";
 import { isBehindPopup } from "../dom/behind-popup.js";
+import { LINES_NOTE, lacksCodeLines } from "../dom/code-lines.js";
 import { drawnInPlaceOf, editContextOf } from "../dom/editable.js";
 import { LABELABLE_TAGS } from "../dom/labels.js";
 import { hasPressListener } from "../dom/listeners.js";
@@ -15,7 +16,7 @@ import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { fitsViewport, isFixed, isParkedOffScreen, isSeen, isUnseenLiveRegion } from "../dom/seen.js";
 import { clipsContent, isAriaHiddenOrInert, isCollapsed, isStruck, UNRENDERED_TAGS } from "../dom/visibility.js";
-import { hiddenControlLine, lineOf, repeatsParent } from "./lines.js";
+import { hiddenControlLine, lineOf, repeatsParent, SnapshotLine } from "./lines.js";
 
 /** @import { SnapshotLine } from "./lines.js" */
 
@@ -185,6 +186,10 @@ export function levelOf(element, tag, around, walk) {
   } else if (isControlShown(control)) textInName ||= isInNameOf(element, control);
   else if (control.matches("[type=checkbox], [type=radio], [type=file]")) {
     line = hiddenControlLine(/** @type {HTMLLabelElement} */ (element), control, outer.parent);
+  }
+  if (shown && authored && lacksCodeLines(element, style)) {
+    line ??= new SnapshotLine(element, "code", "", outer.parent);
+    line.note = LINES_NOTE;
   }
   if (line?.hasRef && ariaHidden && isOfNoUse(element, role, style)) line = null;
   if (line && !line.hasRef && (textInName || repeatsParent(line))) line = null;

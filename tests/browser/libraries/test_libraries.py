@@ -1,5 +1,6 @@
 """The tools against the npm builds of real libraries, judged by each library's own state."""
 
+import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -107,3 +108,19 @@ def test_virtual_grid(agent, load, mode):
     agent.call("click", selector='[row-index="5003"] [col-id=note]', clickCount=2, inputMode=mode)
     agent.call("type", text="seen", pressEnter=True, inputMode=mode)
     expect_state(agent, {"top": 200_000, "selected": [{"name": "Row 5003", "note": "seen"}]})
+
+
+@pytest.mark.parametrize("name", ["codemirror", "monaco"])
+def test_a_code_editor_says_when_it_has_more_lines_than_it_draws(agent, load, name):
+    note = "only the lines in view are rendered"
+    editor = ref_of(load(name), "textbox")
+    short = "def f():\n    a = 1\n\n    b = 2"
+    agent.call("fill", ref=editor, text=short)
+    assert note not in agent.call("snapshot")
+    assert f"```\n{short}\n```" in agent.call("read")
+    if name == "codemirror":
+        assert f"value={json.dumps(short)}" in agent.call("snapshot")
+    agent.call("fill", ref=editor, text="\n".join(f"line_{number} = 1" for number in range(900)))
+    wait_until(lambda: note in agent.call("snapshot", find="line_450 "))
+    assert note in agent.call("read")
+    assert agent.fails("read", mode="rows").startswith("unsupported")
