@@ -96,7 +96,14 @@ class ReasonNote(TypedDict):
     """`reason` is the message of an error that did not fail the call."""
 
     code: Literal[
-        "changesUnread", "domInputUsed", "mockRefused", "mocksEnded", "popupStopped", "routeRefused", "routesEnded"
+        "changesUnread",
+        "domInputUsed",
+        "formNotSent",
+        "mockRefused",
+        "mocksEnded",
+        "popupStopped",
+        "routeRefused",
+        "routesEnded",
     ]
     reason: str
 

@@ -112,6 +112,8 @@ def note_text(note: Note) -> str:
         case "defaultButtonUsed":
             first, other = to_json(note["button"]), to_json(note["other"])
             return f"`submit` uses the form's first button, {first}, and not {other}"
+        case "formNotSent":
+            return f"the form was not submitted, as a field is not valid: {note['reason']}"
         case "fieldOutsideForm":
             return f"a field is not in the form, and may not have been sent with it: {note['control']}"
         case "formMayBeInvalid":

@@ -388,7 +388,7 @@ export type FormFieldNote = {
 
 /** `reason` is the message of an error that did not fail the call. */
 export type ReasonNote = {
-  code: "changesUnread" | "domInputUsed" | "mockRefused" | "mocksEnded" | "popupStopped" | "routeRefused" | "routesEnded";
+  code: "changesUnread" | "domInputUsed" | "formNotSent" | "mockRefused" | "mocksEnded" | "popupStopped" | "routeRefused" | "routesEnded";
   reason: string;
 };
 

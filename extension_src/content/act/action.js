@@ -2,10 +2,12 @@
 
 import { currentAction, endAction, noteLeaving, startAction } from "../core/action.js";
 import { emit } from "../core/port.js";
-import { nextMutation, nextTask } from "../core/waiting.js";
+import { nextMutation, nextTask, sleep } from "../core/waiting.js";
 import { watchBusyIndicators } from "../dom/busy.js";
+import { watchFades } from "../dom/fades.js";
 import { allowOnePopup } from "../input/popups.js";
 import { watchChanges } from "../tree/changes.js";
+import { noteInvalidForm } from "./form-validation.js";
 import { listenToLinks } from "./links.js";
 import { keepUnsavedWork } from "./unsaved-work.js";
 
@@ -15,7 +17,7 @@ import { keepUnsavedWork } from "./unsaved-work.js";
 
 const LINGER_MS = 30;
 
-/** @type {{watch: ChangeWatch | undefined, lastChanges: string, isBusy?: () => boolean} | undefined} What the current action has changed. */
+/** @type {{watch: ChangeWatch | undefined, lastChanges: string, isBusy?: () => boolean, fadeLeft?: () => number} | undefined} What the current action has changed. */
 let observed;
 
 /**
@@ -27,13 +29,19 @@ export function beginAction(call) {
   endAction();
   const watch = call.action.quiet ? undefined : watchChanges();
   const signal = startAction(call.action);
-  observed = { watch, lastChanges: "null", isBusy: watch && watchBusyIndicators(signal) };
+  observed = {
+    watch,
+    lastChanges: "null",
+    isBusy: watch && watchBusyIndicators(signal),
+    fadeLeft: watch && watchFades(),
+  };
   signal.addEventListener("abort", () => {
     watch?.stop();
     observed = undefined;
   });
   const options = { capture: true, signal };
   listenToLinks();
+  addEventListener("click", noteInvalidForm, options);
   for (const type of ["pointerdown", "keydown", "beforeinput"])
     addEventListener(type, (event) => event.isTrusted && allowOnePopup(), options);
   window.navigation?.addEventListener(
@@ -56,6 +64,8 @@ export async function settle({ waitForChange }) {
   // After trusted input to a tab that is not selected, Chrome holds the page's idle callbacks until a frame is asked for.
   requestAnimationFrame(() => {});
   if (!action || !seen) return { changes: null, expected: [], notes: [] };
+  const fadeMs = seen.fadeLeft?.() ?? 0;
+  if (fadeMs) await sleep(fadeMs + LINGER_MS);
   if (action.failure) throw action.failure;
   let changes = seen.watch?.changes() ?? null;
   if (waitForChange && JSON.stringify(changes) === seen.lastChanges) {

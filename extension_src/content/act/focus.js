@@ -16,8 +16,6 @@ import { moveFocus } from "../input/focus.js";
 export function takeFocus(element) {
   focusForKeys(element);
   const focused = focusedElement();
-  // A body is its document's active element even while the keys go to another frame.
-  if (focused === document.body && editingHostOf(focused)) document.body.focus({ preventScroll: true });
   if (flatContains(element, focused) || focused === (editingHostOf(element) ?? flatPath(element).find(takesFocus)))
     return focused;
   const modal = document.querySelector("dialog:modal");

@@ -15,6 +15,7 @@ import { isFileInput } from "../dom/forms.js";
 import { bringIntoView } from "../dom/geometry.js";
 import { queryDeep } from "../dom/query.js";
 import { refOf } from "../dom/refs.js";
+import { safeDom } from "../dom/safe-dom.js";
 import { isVisible } from "../dom/visibility.js";
 import { mouseInit } from "../input/pointer.js";
 import { fireInputAndChange } from "../input/values.js";
@@ -62,11 +63,22 @@ function transferOf(files, upload) {
 function uploadTarget(target, count, call) {
   return retrying(call, () => {
     const element = chooserInput(target.ref) ?? targetElement(target);
-    const input = [element, element.closest("label")?.control].find(isFileInput);
+    const input = [element, element.closest("label")?.control, inputOver(element)].find(isFileInput);
     checkEnabled(input ?? element, {});
     if (input) checkRoomIn(input, count);
     return { element, input };
   });
+}
+
+/** A page may lay a transparent file input over the button that it draws. @param {Element} element */
+function inputOver(element) {
+  const { left, top, width, height } = safeDom.rect(element);
+  const [x, y] = [left + width / 2, top + height / 2];
+  const covers = (/** @type {Element} */ input) => {
+    const box = safeDom.rect(input);
+    return box.left < x && x < box.right && box.top < y && y < box.bottom && getComputedStyle(input).opacity === "0";
+  };
+  return [...(element.parentElement?.querySelectorAll(":scope > input[type=file]") ?? [])].find(covers);
 }
 
 /** @param {HTMLInputElement} input @param {number} count */

@@ -11,7 +11,7 @@ import { nextTask } from "../core/waiting.js";
 import { isTextField, takesFocus } from "../dom/editable.js";
 import { afterPageListeners } from "../dom/events.js";
 import { flatClosest, flatContains } from "../dom/flat-tree.js";
-import { defaultButtonOf, formOwnerOf, submitButtonsOf, submitsOnEnter } from "../dom/forms.js";
+import { defaultButtonOf, formOwnerOf, invalidFieldOf, submitButtonsOf, submitsOnEnter } from "../dom/forms.js";
 import { queryDeep } from "../dom/query.js";
 import { isReused, lookUpRef, refOf } from "../dom/refs.js";
 import { ROW_SELECTOR } from "../dom/rows.js";
@@ -81,12 +81,13 @@ export function prepareSubmit({ refs }, call) {
     if (field) return { field: refOf(field) };
     throw new Failure("not_found", "these fields are in no form. Click the page's own button.");
   }
-  const invalid = /** @type {HTMLInputElement | null} */ (form.querySelector(":is(input, select, textarea):invalid"));
-  if (invalid && !form.noValidate && !button?.formNoValidate) {
+  const invalid = invalidFieldOf(form, button);
+  if (invalid) {
     throw rejectedValue(invalid, `stops the form: ${quote(invalid.validationMessage)}. Mend that, then submit.`);
   }
   // A custom element's own input is not the form's, and only that element knows whether it stops the form.
-  const [inner] = invalid || form.noValidate ? [] : queryDeep(form, ":is(input, select, textarea):invalid");
+  const [inner] =
+    form.noValidate || button?.formNoValidate ? [] : queryDeep(form, ":is(input, select, textarea):invalid");
   if (inner) emit("note", { code: "formMayBeInvalid", control: describe(inner) });
   if (button && isVisible(button)) {
     noteOtherButton(form, button);

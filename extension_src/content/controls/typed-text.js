@@ -77,7 +77,8 @@ export class TypedText {
 
   #holdsTyped() {
     if (isTextField(this.#field) && this.#field.value === this.#around.join(this.#typed)) return true;
-    if (!this.#editor) return false;
+    // A mask shows its pattern once it has the focus, and the keys replace that.
+    if (!this.#editor) return !this.#before && this.#read() === this.#typed;
     const [shown, typed] = [linesOf(this.#read()), linesOf(this.#typed)];
     if (!typed.length) return true;
     if (this.#editor === this.#field && this.#kept + this.#typed.length < ALL_DRAWN_CHARS) {

@@ -70,12 +70,22 @@ export function shownOptions(select) {
   return shown.length ? shown : [...select.options];
 }
 
+/** @param {unknown} element @returns {element is HTMLButtonElement} */
+export function isSubmitButton(element) {
+  const isControl = element instanceof HTMLButtonElement || element instanceof HTMLInputElement;
+  return isControl && ["submit", "image"].includes(element.type);
+}
+
+/** The first field that keeps the browser from submitting. @param {HTMLFormElement} form @param {HTMLButtonElement} [button] */
+export function invalidFieldOf(form, button) {
+  if (form.noValidate || button?.formNoValidate) return null;
+  return /** @type {HTMLInputElement | null} */ (form.querySelector(":is(input, select, textarea):invalid"));
+}
+
 /** Image buttons are missing from `form.elements`, so the tree is searched. @param {HTMLFormElement} form */
 export function submitButtonsOf(form) {
   const controls = /** @type {ParentNode} */ (form.getRootNode()).querySelectorAll("button, input");
-  return /** @type {HTMLButtonElement[]} */ ([...controls]).filter(
-    (control) => control.form === form && ["submit", "image"].includes(control.type),
-  );
+  return [...controls].filter(isSubmitButton).filter((button) => button.form === form);
 }
 
 /** @param {HTMLFormElement} form */

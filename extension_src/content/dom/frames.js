@@ -146,3 +146,13 @@ export async function frameIdsOf(frames) {
   if (frames.some((frame) => frameIdOf(frame) === undefined)) await pairFrames();
   return frames.map((frame) => frameIdOf(frame) ?? null);
 }
+
+/** Whether keys without a target come to this frame, as far as the frames of its origin can tell. */
+export function isActiveFrame() {
+  let view = /** @type {Window} */ (window);
+  for (; view.frameElement; view = view.parent) {
+    if (/** @type {Document} */ (view.frameElement.getRootNode()).activeElement !== view.frameElement) return false;
+  }
+  // A body is active also where nothing has the focus.
+  return view === window.top || view.document.hasFocus() || view.document.activeElement !== view.document.body;
+}

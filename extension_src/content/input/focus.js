@@ -7,7 +7,7 @@ import { nextTask } from "../core/waiting.js";
 import { focusedElement } from "../dom/editable.js";
 import { BUBBLING } from "../dom/events.js";
 import { flatPath } from "../dom/flat-tree.js";
-import { isFrameElement } from "../dom/frames.js";
+import { isActiveFrame, isFrameElement } from "../dom/frames.js";
 import { commitEdit } from "./change-event.js";
 import { setCssFocus } from "./style-rules.js";
 
@@ -34,12 +34,20 @@ function focusHolder() {
  */
 export function moveFocus(element) {
   const previous = focusHolder();
+  if (element === document.body && document.body.isContentEditable) focusOwnFrame();
   if (previous === element) return announceFocus();
   commitEdit();
   const finish = watchFocus();
   if (element) /** @type {HTMLElement} */ (element).focus({ preventScroll: true });
   else previous?.blur();
   finish();
+}
+
+/** A body is its document's active element even while the keys go to another frame. */
+function focusOwnFrame() {
+  document.body.focus({ preventScroll: true });
+  // Firefox takes that for a call on what has the focus already.
+  if (!isActiveFrame()) /** @type {HTMLElement | null} */ (window.frameElement)?.focus({ preventScroll: true });
 }
 
 /** Call before something that may move the focus. @returns {() => void} Call after it, to fire what the browser has not. */

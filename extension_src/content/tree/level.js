@@ -18,8 +18,6 @@ import { fitsViewport, isFixed, isParkedOffScreen, isSeen, isUnseenLiveRegion } 
 import { clipsContent, isAriaHiddenOrInert, isCollapsed, isStruck, UNRENDERED_TAGS } from "../dom/visibility.js";
 import { hiddenControlLine, lineOf, repeatsParent, SnapshotLine } from "./lines.js";
 
-/** @import { SnapshotLine } from "./lines.js" */
-
 /**
  * @typedef {object} WalkLevel
  * @property {Element | null} element

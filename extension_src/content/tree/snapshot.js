@@ -7,7 +7,7 @@ import { withReadCache } from "../core/read-cache.js";
 import { onRelease } from "../core/release.js";
 import { DOCUMENT_TOKEN } from "../dom/document.js";
 import { focusedElement } from "../dom/editable.js";
-import { frameIdsOf } from "../dom/frames.js";
+import { frameIdsOf, isActiveFrame } from "../dom/frames.js";
 import { findListeners } from "../dom/listeners.js";
 import { modelContext, ownTools } from "../dom/model-context.js";
 import { targetElement } from "../locator/targets.js";
@@ -124,7 +124,7 @@ function startSnapshot({ target, find, mode, place }) {
       }
     : walker;
   if (mode === "surface") return { walker, printer: surfacePrinter(source, place ?? wholeViewport()) };
-  const focus = focusedElement();
+  const focus = isActiveFrame() ? focusedElement() : undefined;
   const printer = new SnapshotPrinter(source, {
     keep: (line) => !interactive || line.hasRef || Boolean(find),
     group: (line) => !interactive || line.hasRef || line.name !== "" || line.cells !== null || line.role === "dialog",

@@ -149,3 +149,12 @@ def test_a_form_with_buttons_in_each_row_is_not_sent_for_its_first_row(agent, si
     result = agent.result("fill_form", fields=fields(b="2"), submit=True)
     assert result.is_error == (len(labels) > 1)
     assert [request.query for request in site.seen("/save")] == ([] if result.is_error else [{"row": "b"}])
+
+
+def test_a_click_or_enter_that_the_browser_refuses_says_why(agent, site):
+    agent.open(site.page(form("<input id=a aria-label=Price type=number min=0 step=0.01 value=7.255>")))
+    for result in agent.call("click", name="Go"), agent.call("press", name="Price", key="Enter"):
+        assert re.search(r'not submitted, as a field is not valid: .*"Price".*7\.26', result)
+    agent.call("fill", name="Price", text="7.25")
+    assert "not submitted" not in agent.call("click", name="Go")
+    assert agent.evaluate("sent") == 1

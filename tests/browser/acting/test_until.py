@@ -105,3 +105,10 @@ def test_a_page_with_a_worker_settles(agent, site):
     )
     agent.call("click", name="Go", until={"settled": True})
     assert agent.evaluate("document.querySelector('button').textContent") == "Go!"
+
+
+def test_the_result_has_the_panel_that_follows_a_fade(agent, site):
+    html = """<button onclick="panel.style.opacity = 0; setTimeout(() => panel.outerHTML = '<p>Shipping', 200)">Next</button>
+    <div id=panel style="height: 200px; transition: opacity 0.3s">Items</div>"""
+    agent.open(site.page(html))
+    assert '"Shipping"' in agent.call("click", name="Next")

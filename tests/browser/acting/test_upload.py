@@ -224,3 +224,12 @@ def test_several_files_dropped_where_the_input_takes_one(agent, site, tmp_path, 
     result = agent.call("upload", selector="#file", files=[str(path) for path in paths])
     assert ("takes one file" in result) == (not multiple)
     wait_until(lambda: len(site.seen("/got")) == 2)
+
+
+def test_a_button_under_its_transparent_input(agent, site, tmp_path):
+    (photo := tmp_path / "photo.txt").write_text("x")
+    cover = "position:absolute; inset:0; width:100%; opacity:0"
+    html = f"<span style='position:relative'><button>Upload</button><input id=file type=file style='{cover}'></span>"
+    agent.open(site.page(html))
+    agent.call("upload", name="Upload", files=[str(photo)])
+    assert agent.evaluate("file.files[0].name") == "photo.txt"

@@ -415,3 +415,13 @@ def test_lines_that_an_editor_has_joined_are_told_of(agent, site):
     assert "scrap" not in page
     assert "other text than was typed" in agent.call("type", ref=ref_of(page, "textbox"), text="id\nFROM")
     assert agent.evaluate("code.textContent") == "idFROM"
+
+
+def test_a_frames_editor_has_the_focus_only_after_it_was_typed_in(agent, site):
+    html = """<iframe id=frame></iframe><script>const inner = frame.contentDocument;
+    inner.write("<!doctype html><body aria-label=Text></body>"); inner.close(); inner.body.contentEditable = true</script>"""
+    assert "focused" not in agent.open(site.page(html), waitUntil="load")
+    agent.call("type", name="Text", text="Hello")
+    assert "focused" in agent.call("snapshot")
+    agent.call("press", key="Control+A")
+    assert agent.evaluate("String(inner.getSelection())") == "Hello"
