@@ -93,7 +93,7 @@ class FormFieldNote(TypedDict):
 
 
 class ReasonNote(TypedDict):
-    """`reason` is the message of an error that did not fail the call."""
+    """`reason` tells of an error that did not fail the call."""
 
     code: Literal[
         "changesUnread",
@@ -102,6 +102,7 @@ class ReasonNote(TypedDict):
         "mockRefused",
         "mocksEnded",
         "popupStopped",
+        "requestFailed",
         "routeRefused",
         "routesEnded",
     ]

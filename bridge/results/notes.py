@@ -112,6 +112,8 @@ def note_text(note: Note) -> str:
         case "defaultButtonUsed":
             first, other = to_json(note["button"]), to_json(note["other"])
             return f"`submit` uses the form's first button, {first}, and not {other}"
+        case "requestFailed":
+            return f"a request that the page sent meanwhile failed ({note['reason']}); `network` shows it"
         case "formNotSent":
             return f"the form was not submitted, as a field is not valid: {note['reason']}"
         case "fieldOutsideForm":

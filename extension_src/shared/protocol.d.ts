@@ -386,9 +386,9 @@ export type FormFieldNote = {
   control: string;
 };
 
-/** `reason` is the message of an error that did not fail the call. */
+/** `reason` tells of an error that did not fail the call. */
 export type ReasonNote = {
-  code: "changesUnread" | "domInputUsed" | "formNotSent" | "mockRefused" | "mocksEnded" | "popupStopped" | "routeRefused" | "routesEnded";
+  code: "changesUnread" | "domInputUsed" | "formNotSent" | "mockRefused" | "mocksEnded" | "popupStopped" | "requestFailed" | "routeRefused" | "routesEnded";
   reason: string;
 };
 

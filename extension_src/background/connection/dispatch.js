@@ -78,6 +78,9 @@ export async function dispatch(request) {
     answer.before = { title: "", url: call.urlBefore ?? "" };
     answer.sent = call.sent || call.pendingInput !== undefined;
     answer.requests = requestsSince(tab, call.session, call.began);
+    // Many pages show nothing when saving fails.
+    const refused = answer.requests.find(({ status = 0 }) => status >= 400);
+    if (refused) tab.note({ code: "requestFailed", reason: `${refused.method}, HTTP ${refused.status}` });
   }
   const loading = [...tab.navigations.values()].filter(({ frameId, state }) => frameId && state === "pending");
   if (loading.length) answer.loadingFrames = loading.map(({ frameId }) => frameId);

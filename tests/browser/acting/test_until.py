@@ -112,3 +112,11 @@ def test_the_result_has_the_panel_that_follows_a_fade(agent, site):
     <div id=panel style="height: 200px; transition: opacity 0.3s">Items</div>"""
     agent.open(site.page(html))
     assert '"Shipping"' in agent.call("click", name="Next")
+
+
+def test_a_save_that_the_server_refuses_is_noted(agent, site):
+    site.route("/save", Response(status=500))
+    buttons = [f"<button onclick=\"fetch('/save', {{method: '{one}'}})\">{one}</button>" for one in ("GET", "POST")]
+    agent.open(site.page("".join(buttons)))
+    assert "failed" not in agent.call("click", name="GET", until={"settled": True})
+    assert "failed (POST, HTTP 500)" in agent.call("click", name="POST", until={"settled": True})
