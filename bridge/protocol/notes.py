@@ -85,10 +85,10 @@ class DefaultButtonNote(TypedDict):
     other: str
 
 
-class FormFieldNote(TypedDict):
+class ElementNote(TypedDict):
     """`control` is described as in a snapshot."""
 
-    code: Literal["fieldOutsideForm", "formMayBeInvalid"]
+    code: Literal["fieldOutsideForm", "formMayBeInvalid", "nameInWord"]
     control: str
 
 
@@ -172,7 +172,7 @@ Note = (
     ControlNote
     | ValueLostNote
     | DefaultButtonNote
-    | FormFieldNote
+    | ElementNote
     | ReasonNote
     | TabRefusedNote
     | HeldBeforeNote

@@ -114,6 +114,8 @@ def note_text(note: Note) -> str:
             return f"`submit` uses the form's first button, {first}, and not {other}"
         case "requestFailed":
             return f"a request that the page sent meanwhile failed ({note['reason']}); `network` shows it"
+        case "nameInWord":
+            return f"the name matched only a part of a word, in {note['control']}"
         case "formNotSent":
             return f"the form was not submitted, as a field is not valid: {note['reason']}"
         case "fieldOutsideForm":

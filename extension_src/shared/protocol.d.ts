@@ -381,8 +381,8 @@ export type DefaultButtonNote = {
 };
 
 /** `control` is described as in a snapshot. */
-export type FormFieldNote = {
-  code: "fieldOutsideForm" | "formMayBeInvalid";
+export type ElementNote = {
+  code: "fieldOutsideForm" | "formMayBeInvalid" | "nameInWord";
   control: string;
 };
 
@@ -443,7 +443,7 @@ export type FieldsSetNote = {
   fields: SetField[];
 };
 
-export type Note = PlainNote | ValueNote | ChoiceUnconfirmedNote | ValueLostNote | DefaultButtonNote | FormFieldNote | ReasonNote | TabRefusedNote | HeldBeforeNote | RenumberedNote | FieldsSetNote | PromptNote;
+export type Note = PlainNote | ValueNote | ChoiceUnconfirmedNote | ValueLostNote | DefaultButtonNote | ElementNote | ReasonNote | TabRefusedNote | HeldBeforeNote | RenumberedNote | FieldsSetNote | PromptNote;
 
 export type ConsoleRow = {
   level: string;

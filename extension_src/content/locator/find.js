@@ -18,11 +18,12 @@ import { childNodesOf, isElementNode, isTextNode, safeDom } from "../dom/safe-do
 import { isAriaHiddenOrInert, isVisible, openModal, UNRENDERED_TAGS } from "../dom/visibility.js";
 import { captionedBy } from "./retarget.js";
 import { holdersOfText } from "./text.js";
-import { holdersFor, matchesWithin } from "./within.js";
+import { holdersFor, matchesWithin, wholeWords } from "./within.js";
 
 /** @import { SearchScope } from "../dom/query.js" */
 
-/** @typedef {Element[] & {rank?: number}} Matches a lower rank is a better kind of match */
+/** @typedef {Element[] & {rank?: number, inWord?: boolean}} Matches A lower rank is a better kind of match. `inWord`: the
+ *   name is only a part of a word of theirs. */
 
 /** Of a shown text that has the name in it, and is no control. */
 const MENTION_RANK = 10;
@@ -86,9 +87,13 @@ function findByName(name, wantedRole, within) {
   const needle = exact.toLowerCase();
   /** How well each candidate's text matches: 0 exactly, 1 but for case, 2 in part. @type {Map<Element, number>} */
   const grades = new Map();
+  const asWords = wholeWords(needle);
+  /** @type {Set<Element>} */
+  const withWords = new Set();
   const consider = (/** @type {Element} */ element, /** @type {string} */ raw) => {
     const text = comparableText(raw);
     const grade = [text === exact, text.toLowerCase() === needle, text.toLowerCase().includes(needle)].indexOf(true);
+    if (grade >= 0 && (grade < 2 || asWords.test(text.toLowerCase()))) withWords.add(element);
     if (grade >= 0 && grade < (grades.get(element) ?? 3)) grades.set(element, grade);
   };
   // These two are what a snapshot calls elements without a role.
@@ -121,15 +126,23 @@ function findByName(name, wantedRole, within) {
     consider(whole, safeDom.text(inControl ? target : holder));
     if (!inControl) for (const text of childNodesOf(holder).filter(isTextNode)) consider(whole, text.data);
   }
-  if (!within) return bestMatches(grades, elements);
+  /** "ann@" is not meant for "joann@" where both are there. @param {Element[]} matches @param {number} [rank] */
+  const preferringWords = (matches, rank) => {
+    const whole = matches.filter((one) => !needle || withWords.has(one));
+    return Object.assign(whole.length ? whole : matches, { rank, inWord: !whole.length });
+  };
+  if (!within) {
+    const best = bestMatches(grades, elements);
+    return preferringWords(best, best.rank);
+  }
   // Other rows may have a better kind of match than the one that is meant.
   const holders = holdersFor(within);
   const hasExact = [...grades.values()].includes(0);
   for (let best = bestMatches(grades, elements); best.length; best = bestMatches(grades, elements)) {
     // Where other rows have the very name, a sentence that only mentions it is not what this row lacks.
     if (hasExact && best.rank === MENTION_RANK) break;
-    const matches = matchesWithin(best, holders);
-    if (matches.length) return Object.assign(matches, { rank: best.rank });
+    const matches = preferringWords(matchesWithin(best, holders), best.rank);
+    if (matches.length && !(hasExact && matches.inWord)) return matches;
     for (const element of best) grades.delete(element);
   }
   return [];

@@ -3,6 +3,7 @@
 import { Failure, quote } from "../../shared/failure.js";
 import { describe, startOfText } from "../aria/describe.js";
 import { Descend } from "../core/errors.js";
+import { emit } from "../core/port.js";
 import { focusedElement } from "../dom/editable.js";
 import { deepElementFromPoint, flatClosest, flatParent } from "../dom/flat-tree.js";
 import { frameContentBox, isFrameElement } from "../dom/frames.js";
@@ -37,7 +38,10 @@ function findTarget(target) {
   const matches = target.locator ? findByLocator(target.locator) : findAll(target);
   const byName = !target.locator && target.selector === undefined;
   if (byName && frameUnknown && (window.length > 0 || matches.length === 0)) throw elsewhere();
-  if (matches.length === 1) return matches[0];
+  if (matches.length === 1) {
+    if ("inWord" in matches && matches.inWord) emit("note", { code: "nameInWord", control: describe(matches[0]) });
+    return matches[0];
+  }
   const within = target.within ? ` within ${quote(target.within)}` : "";
   const wanted = target.locator ? "the locator" : quote(target.selector ?? target.name ?? target.role) + within;
   if (matches.length === 0) {

@@ -20,14 +20,16 @@ const CELL_SELECTOR = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
 
 /** @typedef {{element: Element, grade: number}} Holder `grade`: 0 exactly, 1 but for case, 2 as whole words, 3 in part. */
 
+/** Finds a text where it is not a part of a longer word. @param {string} text */
+export function wholeWords(text) {
+  return new RegExp(`(?<![\\p{L}\\p{N}])${text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![\\p{L}\\p{N}])`, "u");
+}
+
 /** The elements that show the text, or have it as their label or value. @param {string} wanted @returns {Holder[]} */
 export function holdersFor(wanted) {
   const exact = comparableText(wanted);
   const needle = exact.toLowerCase();
-  const asWords = new RegExp(
-    `(?<![\\p{L}\\p{N}])${needle.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![\\p{L}\\p{N}])`,
-    "u",
-  );
+  const asWords = wholeWords(needle);
   const gradeOf = (/** @type {string} */ raw) => {
     const text = comparableText(raw);
     const lower = text.toLowerCase();

@@ -54,7 +54,8 @@ function viewFirstWalker() {
   }
   return modalFirstWalker(() => {
     const { inView, below, above } = splitByView();
-    return [...inView, ...below, ...above.map((range, index) => (index ? range : { ...range, note: WRAP_NOTE }))];
+    if (above[0]) above[0] = { ...above[0], note: [WRAP_NOTE, above[0].note].join("\n").trim() };
+    return [...inView, ...below, ...above];
   });
 }
 

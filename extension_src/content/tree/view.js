@@ -1,9 +1,13 @@
 // Splits the page into what is in view, what follows it and what precedes it, without visiting most of it.
 
+import { quote } from "../../shared/failure.js";
+import { startOfText } from "../aria/describe.js";
 import { NAMED_BY_CONTENT } from "../aria/names.js";
 import { roleOf } from "../aria/roles.js";
 import { cachedPerRead } from "../core/read-cache.js";
+import { clipText } from "../core/text.js";
 import { deepElementFromPoint, flatPath, hostedRoot } from "../dom/flat-tree.js";
+import { hasSimilarSibling } from "../dom/rows.js";
 import { isElementNode, safeDom } from "../dom/safe-dom.js";
 import { CHILDLESS_TAGS, clipsContent, isScrollable, renderedChildren, UNRENDERED_TAGS } from "../dom/visibility.js";
 import { CELL_ROLES } from "./lines.js";
@@ -17,6 +21,8 @@ const MANY_CHILDREN = 120;
 const END_CHILDREN = 12;
 // How far from the viewport's edges bars, banners and floating buttons are sought.
 const PINNED_INSETS = [10, 45];
+const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
+const LONGEST_TITLE = 40;
 
 /** @typedef {{top: number, bottom: number, probe: boolean}} Band */
 /** @typedef {{inView: SiblingRange[], below: SiblingRange[], above: SiblingRange[]}} ViewSplit */
@@ -95,6 +101,22 @@ function isDivisible(element, tag) {
 }
 
 /**
+ * What is out of view in one of several columns, as on a board, comes after the last column and would pass for its part.
+ * @param {Element} element @param {SiblingRange[]} ranges Inside it.
+ */
+function underColumnTitle(element, ranges) {
+  if (!ranges.length || !safeDom.attribute(element, "class") || !hasSimilarSibling(element)) return ranges;
+  const { top, height } = safeDom.rect(element);
+  const isBeside = (/** @type {Element | null} */ other) =>
+    other !== null && Math.abs(safeDom.rect(other).top - top) < 2 && safeDom.rect(other).height > 0;
+  if (!height || ![element.previousElementSibling, element.nextElementSibling].some(isBeside)) return ranges;
+  const first = ranges.find(({ nodes }) => nodes.some((node) => safeDom.text(node).trim()));
+  const title = clipText(startOfText(safeDom.all(element, HEADINGS)[0] ?? element), LONGEST_TITLE);
+  const note = `more of the column ${quote(title)}:`;
+  return ranges.map((range) => (range === first && !range.note ? { ...range, note } : range));
+}
+
+/**
  * @param {Element} parent @param {Band} outer @param {number} depth @returns {ViewSplit | null} null if all is in view
  */
 function splitChildren(parent, outer, depth) {
@@ -144,9 +166,9 @@ function splitChildren(parent, outer, depth) {
     if (inner) {
       place(index);
       placed = index + 1;
-      split.inView.push(...inner.inView);
-      split.below.push(...inner.below);
-      split.above.push(...inner.above);
+      split.inView.push(...(inner.above.length ? underColumnTitle(child, inner.inView) : inner.inView));
+      split.below.push(...underColumnTitle(child, inner.below));
+      split.above.push(...underColumnTitle(child, inner.above));
     }
     whole &&= childSide === 0 && !inner;
     afterElement = index + 1;

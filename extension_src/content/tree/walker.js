@@ -26,7 +26,7 @@ const ICONS = "i[class], svg[class], span[class]:only-child:empty";
 const SHORTEST_ITEM_PX = 12;
 const SEPARATORS_ONLY = /^[\s|·•»›,.;:()[\]\u200b]*$/;
 
-/** @typedef {{parent: Element | null, nodes: Node[]}} SiblingRange consecutive children of one element */
+/** @typedef {{parent: Element | null, nodes: Node[], note?: string}} SiblingRange consecutive children of one element, and a line before them */
 
 export class SnapshotWalker {
   /** @type {SnapshotLine[]} */
@@ -54,7 +54,7 @@ export class SnapshotWalker {
   /** @type {Node[]} */
   #runEnds = [];
 
-  /** @param {(SiblingRange & {note?: string})[]} ranges
+  /** @param {SiblingRange[]} ranges
    * @param {{hoisted?: Element, bare?: boolean, behindPopup?: boolean}} options `hoisted` is walked only as a range
    *   of its own; `bare` leaves out the lines of the ranges' ancestors; `behindPopup` walks what a popup has put out
    *   of reach as if it had not */

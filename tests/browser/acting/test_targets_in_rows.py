@@ -91,3 +91,14 @@ def test_a_sentence_that_mentions_the_name_is_not_what_a_row_lacks(agent, site):
     )
     assert agent.result("click", name="Delete", within="Dee", timeoutMs=300).is_error
     assert agent.evaluate("pressed") is False
+
+
+def test_a_name_is_whole_words_before_it_is_a_part_of_one(agent, site):
+    html = """<ul><li><button>Invert</button><li><button>Go</button></ul><button>Made with django</button>
+    <button>Mail joann@example.test</button><button>Mail ann@example.test</button>
+    <script>pressed = []; onclick = ({target}) => pressed.push(target.innerText)</script>"""
+    agent.open(site.page(html))
+    assert agent.fails("click", name="Go", within="Invert", timeoutMs=500).startswith("not_found")
+    assert "part of a word" not in agent.call("click", name="ann@example.test")
+    assert "part of a word" in agent.call("click", name="djan")
+    assert agent.evaluate("pressed") == ["Mail ann@example.test", "Made with django"]

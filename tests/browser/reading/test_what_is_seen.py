@@ -3,7 +3,7 @@
 import re
 
 from tests.support.agent import ref_of
-from tests.support.reading import body, plain, table
+from tests.support.reading import all_pages, body, plain, table
 
 SPOKEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)"
 BEHIND = "(the rest of the page is behind a popup, and out of reach until that is closed)"
@@ -260,3 +260,21 @@ def test_code_keeps_its_spaces_and_empty_lines(agent, site):
 def test_matches_that_read_alike_are_listed_with_their_rows(agent, site):
     agent.open(site.page("<table><tr><td>Ann<td><button>Edit</button><tr><td>Bob<td><button>Edit</button></table>"))
     assert re.findall(r'button "Edit" in "(\w+)', agent.fails("click", name="Edit")) == ["Ann", "Bob"]
+
+
+def test_cards_out_of_view_stay_under_the_title_of_their_column(agent, site):
+    def column(title, count):
+        cards = "".join(f"<p style='height:60px'>{title} card {number}" for number in range(count))
+        return f"<div class=column><h2>{title}</h2>{cards}</div>"
+
+    agent.open(
+        site.page(f"<div style='display:flex'>{column('Open', 150)}{column('Done', 20)}{column('Late', 0)}</div>")
+    )
+    for top in 0, 600:
+        agent.evaluate(f"scrollTo(0, {top})")
+        lines = "\n".join(all_pages(agent, "snapshot", 7000))
+        rest = lines[lines.index("more of the column") :]
+        for part in rest.split("more of the column ")[1:]:
+            assert set(re.findall(r"(\w+) card", part)) <= {part.split('"')[1]}
+        assert lines.count(" card ") == 170
+        assert rest.count(" card ") == 170 if top else rest.count(" card ") > 130
