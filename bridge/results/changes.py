@@ -16,7 +16,12 @@ def _marked(changes: FrameChanges, brief: bool) -> Iterator[str]:
     old, new = ([text for _, text in side] for side in (before, after))
     # Setting common lines aside keeps a long comparison from taking quadratic time.
     matcher = SequenceMatcher(None, old, new, autojunk=len(after) > _LONGEST_EXACT_DIFF)
-    blocks = [block for block in matcher.get_opcodes() if block[0] != "equal"]
+    opcodes = matcher.get_opcodes()
+    changed = [block for block in opcodes if block[0] != "equal"]
+    redrawn = [block for block in opcodes if block[0] == "equal" and before[block[1]][0] != after[block[3]][0]]
+    # Where nearly all is new, a text that the old content had too is part of the new, as under "Delete these?".
+    is_new_content = _new_lines(redrawn) * 3 <= _new_lines(changed)
+    blocks = sorted(changed + redrawn, key=lambda block: block[1:]) if is_new_content else changed
     gone: dict[int, list[int]] = {}
     for _, start, end, _, _ in blocks:
         for index in range(start, end):
@@ -36,6 +41,10 @@ def _marked(changes: FrameChanges, brief: bool) -> Iterator[str]:
         if brief and len(lines) > _LONGEST_REMOVED_RUN:
             lines[2:-1] = [f"- (the {len(lines) - 3} lines between these)"]
         yield from lines
+
+
+def _new_lines(blocks: Iterable[tuple[str, int, int, int, int]]) -> int:
+    return sum(end - start for _, _, _, start, end in blocks)
 
 
 def _ref(line: str) -> str:

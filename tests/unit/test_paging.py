@@ -82,6 +82,15 @@ def test_a_line_of_the_same_element_is_changed_unless_its_ref_is_new():
     ]
 
 
+def test_a_text_of_the_old_content_is_told_again_in_content_that_is_new():
+    before = list(enumerate(['"Devices"', '"web-05"', '"Go"']))
+    question = ['"Delete these?"', '"web-05"', '"Cancel"', '"Continue"']
+    added = [f"+ {text}" for text in question]
+    assert changed_lines([changes(before, list(enumerate(question, 9)))], 2000)[:4] == added
+    redrawn = list(enumerate(['"Hosts"', '"web-05"', '"Go"'], 9))
+    assert changed_lines([changes(before, redrawn)], 2000) == ['+ "Hosts"', '- "Devices"']
+
+
 def test_an_action_gives_a_long_stretch_that_went_away_by_its_ends():
     before = [(n, f'"line {n}"') for n in range(31)]
     removal = changes(before, [before[20]])

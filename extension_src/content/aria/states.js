@@ -158,12 +158,29 @@ export function statesOf(element, tag, role, name, disabled) {
   for (const attribute of safeDom.attributeNames(element)) {
     const words = attribute.startsWith("aria-") && STATE_WORDS[attribute];
     if (!words || (attribute === "aria-checked" && tag === "input" && CHECKABLE_ROLES.has(role))) continue;
-    const value = safeDom.attribute(element, attribute)?.toLowerCase() ?? "";
+    // A native checkbox has a state of its own, and this one is often stale.
+    if (attribute === "aria-selected" && tag === "input" && CHECKABLE_ROLES.has(role)) continue;
+    const stated = attribute === "aria-expanded" ? expandedState(element) : safeDom.attribute(element, attribute);
+    const value = stated?.toLowerCase() ?? "";
     const word = Object.hasOwn(words, value) && words[value];
     if (word && !states.includes(word)) states.push(word);
   }
   if (disabled) states.push("disabled");
   return states.length ? ` ${states.join(" ")}` : "";
+}
+
+/** The list item without a role that holds a tree item, its toggle and its group. @param {Element} item */
+export function wrapperOfTreeItem(item) {
+  const wrapper = safeDom.matches(item, "li:is([role=none], [role=presentation]) > [role=treeitem]");
+  return wrapper ? item.parentElement : null;
+}
+
+/** `aria-expanded`. Where a tree item and its toggle disagree, what is drawn decides. @param {Element} element */
+export function expandedState(element) {
+  const stated = safeDom.attribute(element, "aria-expanded");
+  const parts = [...(wrapperOfTreeItem(element)?.children ?? [])];
+  if (parts.every((part) => (part.ariaExpanded ?? stated) === stated)) return stated;
+  return String(parts.some((part) => part.matches("[role=group]") && part.getBoundingClientRect().height > 0));
 }
 
 /** @param {Element} element @param {string} name */

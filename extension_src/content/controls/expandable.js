@@ -4,6 +4,7 @@ import { Failure } from "../../shared/failure.js";
 import { waitForActionable } from "../act/actionability.js";
 import { describe } from "../aria/describe.js";
 import { roleOf } from "../aria/roles.js";
+import { expandedState, wrapperOfTreeItem } from "../aria/states.js";
 import { withReadCache } from "../core/read-cache.js";
 import { hasLetterOrDigit } from "../core/text.js";
 import { becomesTrue } from "../core/waiting.js";
@@ -28,7 +29,7 @@ let expanding;
 /** @param {Element} element */
 function isExpanded(element) {
   const details = safeDom.tag(element) === "summary" ? safeDom.closest(element, "details") : null;
-  return details instanceof HTMLDetailsElement ? details.open : safeDom.attribute(element, "aria-expanded") === "true";
+  return details instanceof HTMLDetailsElement ? details.open : expandedState(element) === "true";
 }
 
 /** What is in it, and not in an item nested in it. @param {Element} element */
@@ -87,7 +88,7 @@ export async function findExpandable({ target }, call) {
     }
     const isItem = ["treeitem", "row"].includes(roleOf(element));
     const label = labelOf(element);
-    const caret = isItem ? caretOf(element, label) : undefined;
+    const caret = isItem ? caretOf(wrapperOfTreeItem(element) ?? element, label) : undefined;
     expanding = { element, text: label?.nodeValue ?? "" };
     return {
       ref: refOf(element),

@@ -102,3 +102,15 @@ def test_a_name_is_whole_words_before_it_is_a_part_of_one(agent, site):
     assert "part of a word" not in agent.call("click", name="ann@example.test")
     assert "part of a word" in agent.call("click", name="djan")
     assert agent.evaluate("pressed") == ["Mail ann@example.test", "Made with django"]
+
+
+def test_a_tree_item_whose_toggle_alone_has_the_right_state(agent, site):
+    html = """<ul role=tree><li role=none><i aria-expanded=false style="display:inline-block; width:20px"
+    onclick="ariaExpanded = group.hidden; group.hidden = !group.hidden">+</i>
+    <a role=treeitem aria-expanded=false>Network</a><ul role=group id=group hidden><li role=treeitem>Switch</ul></ul>
+    <input type=checkbox aria-label=All aria-selected=true>"""
+    assert "selected" not in agent.open(site.page(html))
+    for expanded in True, False:
+        agent.call("click", name="Network", expand=expanded)
+        assert agent.evaluate("group.hidden") != expanded
+        assert ('"Network" expanded' in agent.call("snapshot")) == expanded
