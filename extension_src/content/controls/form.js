@@ -26,6 +26,11 @@ import { endWatch } from "./watch.js";
 /** @import { PageCall } from "../core/call.js" */
 /** @import { FieldRefs, ReviewFieldsArgs, Submission, UndoneField } from "../../shared/protocol.js" */
 
+// Whoever has filled a form in hardly means such a button, unless the only other choice is to go back.
+const DISCARDS = /^\W*(cancel|clear|delete|discard|remove|reset)\b/i;
+const CANCELS = /^\W*(back|close|keep|no)\b/i;
+const LISTED_BUTTONS = 6;
+
 /** @param {number[]} refs */
 function fieldsOf(refs) {
   return refs.flatMap((ref) => lookUpRef(ref) ?? []);
@@ -90,7 +95,7 @@ export function prepareSubmit({ refs }, call) {
     form.noValidate || button?.formNoValidate ? [] : queryDeep(form, ":is(input, select, textarea):invalid");
   if (inner) emit("note", { code: "formMayBeInvalid", control: describe(inner) });
   if (button && isVisible(button)) {
-    noteOtherButton(form, button);
+    checkOtherButtons(form, button);
     return { button: refOf(button) };
   }
   if (!button && field && !hasActionOrMethod(form) && submitsOnEnter(form) && !isSecret(field))
@@ -144,12 +149,17 @@ function buttonOfRow(fields, form) {
  * The first button may only preview, or be for another part of the form, such as the actions over a table.
  * @param {HTMLFormElement} form @param {Element} button
  */
-function noteOtherButton(form, button) {
+function checkOtherButtons(form, button) {
   const shown = submitButtonsOf(form).filter((one) => one !== button && isVisible(one));
   const [name, ...others] = [button, ...shown].map((one) => clipText(nameOf(one), LONGEST_NAME));
+  if (!others.length || others.includes(name) || button !== defaultButtonOf(form)) return;
+  if (DISCARDS.test(name) && others.some((other) => !DISCARDS.test(other) && !CANCELS.test(other))) {
+    const choices = [button, ...shown].slice(0, LISTED_BUTTONS).map((one) => describe(one));
+    const cause = `every field was set, but the form's first button is ${quote(name)}, so it was not submitted`;
+    throw new Failure("ambiguous_target", `${cause}. Click one: ${choices.join(", ")}.`);
+  }
   // A note of the action's would be lost with the page that submitting replaces.
-  if (others.length && !others.includes(name) && button === defaultButtonOf(form))
-    emit("note", { code: "defaultButtonUsed", button: name, other: others[0] });
+  emit("note", { code: "defaultButtonUsed", button: name, other: others[0] });
 }
 
 /** @param {HTMLFormElement} form */

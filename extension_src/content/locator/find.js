@@ -16,7 +16,7 @@ import { isOurs } from "../dom/own-nodes.js";
 import { elementsUnder, queryDeep } from "../dom/query.js";
 import { childNodesOf, isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
 import { isAriaHiddenOrInert, isVisible, openModal, UNRENDERED_TAGS } from "../dom/visibility.js";
-import { captionedBy } from "./retarget.js";
+import { captionedBy, controlOf } from "./retarget.js";
 import { holdersOfText } from "./text.js";
 import { holdersFor, matchesWithin, wholeWords } from "./within.js";
 
@@ -77,7 +77,10 @@ function isNamedByContent(element) {
 /** What a person means by a text: the control that it is in or labels, else its own element. @param {Element} holder */
 function controlForText(holder) {
   const owner = flatClosest(holder, (element) => element instanceof HTMLLabelElement || isNamedByContent(element));
-  return (owner instanceof HTMLLabelElement ? owner.control : owner) ?? holder;
+  if (!(owner instanceof HTMLLabelElement)) return owner ?? holder;
+  // One that is for an id which nothing has was meant for the field after it.
+  const control = owner.control || owner.htmlFor ? controlOf(owner) : owner;
+  return control === owner ? holder : control;
 }
 
 /** @param {string | undefined} name @param {string | undefined} wantedRole @param {string} [within] @returns {Matches} */

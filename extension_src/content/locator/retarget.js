@@ -8,6 +8,9 @@ import { safeDom } from "../dom/safe-dom.js";
 
 const SLIDERS = "input[type=range], [role=slider]";
 
+/** @param {Element} element */
+const isCheckbox = (element) => element.matches("input[type=checkbox]");
+
 /**
  * Forms also name a field by a label that is tied to nothing, or by the heading in the cell before it.
  * @param {Element} caption
@@ -43,6 +46,7 @@ export function controlOf(target) {
   visit(target);
   const captioned = inside.length ? null : captionedBy(target);
   if (captioned) visit(captioned);
+  if (captioned && !inside.length) inside.push(...[captioned, ...safeDom.all(captioned, "input")].filter(isCheckbox));
   if (!inside.length && target !== document.body && !target.matches(SLIDERS))
     inside.push(...safeDom.all(target, SLIDERS));
   return inside.length === 1 ? inside[0] : target;

@@ -295,9 +295,12 @@ def test_a_field_is_named_by_a_label_before_it_that_is_tied_to_nothing(agent, si
     <label>Template</label><div><select id=b><option value=1>None<option value=2>{long}</select></div>
     <label>Moderate</label><div><fieldset><legend>Moderate</legend>
     <label><input type=radio name=m id=c>Yes</label><label><input type=radio name=m>No</label></fieldset></div>
+    <label for=active>Active</label><div><input type=checkbox id=e></div>
     <label>Heading</label><div><label>Town <input id=d></label></div>"""
     agent.open(site.page(html))
-    values = {"Reason": "Spam", "Template": long[:40] + "…", "Moderate": "Yes"}
+    values = {"Reason": "Spam", "Template": long[:40] + "…", "Moderate": "Yes", "Active": True}
     agent.call("fill_form", fields=[{"name": name, "value": value} for name, value in values.items()])
     assert agent.fails("fill", name="Heading", text="x").startswith("not_editable")
-    assert agent.evaluate("[a.value, b.value, c.checked, d.value]") == ["Spam", "2", True, ""]
+    assert agent.evaluate("[a.value, b.value, c.checked, d.value, e.checked]") == ["Spam", "2", True, "", True]
+    agent.call("fill", role="textbox", name="Reason", text="Late")
+    assert agent.evaluate("a.value") == "Late"
