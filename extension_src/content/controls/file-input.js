@@ -78,7 +78,7 @@ function inputOver(element) {
     const box = safeDom.rect(input);
     return box.left < x && x < box.right && box.top < y && y < box.bottom && getComputedStyle(input).opacity === "0";
   };
-  return [...(element.parentElement?.querySelectorAll(":scope > input[type=file]") ?? [])].find(covers);
+  return [...(element.parentElement?.querySelectorAll("input[type=file]") ?? [])].find(covers);
 }
 
 /** @param {HTMLInputElement} input @param {number} count */

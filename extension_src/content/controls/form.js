@@ -26,8 +26,9 @@ import { endWatch } from "./watch.js";
 /** @import { PageCall } from "../core/call.js" */
 /** @import { FieldRefs, ReviewFieldsArgs, Submission, UndoneField } from "../../shared/protocol.js" */
 
-// Whoever has filled a form in hardly means such a button, unless the only other choice is to go back.
-const DISCARDS = /^\W*(cancel|clear|delete|discard|remove|reset)\b/i;
+// Whoever has filled a form in hardly means such a button, unless the only other choice is to go back. One without
+// words is often the cross on a tag.
+const DISCARDS = /^\P{L}*($|(cancel|clear|delete|discard|remove|reset)\b)/iu;
 const CANCELS = /^\W*(back|close|keep|no)\b/i;
 const LISTED_BUTTONS = 6;
 
@@ -152,14 +153,14 @@ function buttonOfRow(fields, form) {
 function checkOtherButtons(form, button) {
   const shown = submitButtonsOf(form).filter((one) => one !== button && isVisible(one));
   const [name, ...others] = [button, ...shown].map((one) => clipText(nameOf(one), LONGEST_NAME));
-  if (!others.length || others.includes(name) || button !== defaultButtonOf(form)) return;
+  if (!others.length || button !== defaultButtonOf(form)) return;
   if (DISCARDS.test(name) && others.some((other) => !DISCARDS.test(other) && !CANCELS.test(other))) {
-    const choices = [button, ...shown].slice(0, LISTED_BUTTONS).map((one) => describe(one));
+    const choices = [button, ...shown].slice(-LISTED_BUTTONS).map((one) => describe(one));
     const cause = `every field was set, but the form's first button is ${quote(name)}, so it was not submitted`;
     throw new Failure("ambiguous_target", `${cause}. Click one: ${choices.join(", ")}.`);
   }
   // A note of the action's would be lost with the page that submitting replaces.
-  emit("note", { code: "defaultButtonUsed", button: name, other: others[0] });
+  if (!others.includes(name)) emit("note", { code: "defaultButtonUsed", button: name, other: others[0] });
 }
 
 /** @param {HTMLFormElement} form */

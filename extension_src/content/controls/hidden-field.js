@@ -1,4 +1,4 @@
-// A date or tag field may only show, or gather, what a hidden field after it holds for the form.
+// A date or tag field may only show, or gather, what a hidden field beside it holds for the form.
 
 import { becomesTrue } from "../core/waiting.js";
 import { isTextField } from "../dom/editable.js";
@@ -24,10 +24,10 @@ function isHiddenField(element) {
 export function expectHiddenFieldToFollow(field, text) {
   const shown = field.value;
   if (!(field instanceof HTMLInputElement) || !text || text === shown) return undefined;
-  const hidden = flatPath(field)
-    .slice(0, WRAPPERS)
-    .map((box) => box.nextElementSibling)
-    .find(isHiddenField);
+  const boxes = flatPath(field).slice(0, WRAPPERS);
+  // A widget may also be drawn after the text field that it hides.
+  const replaced = boxes.map((box) => box.previousElementSibling).filter(isTextField);
+  const hidden = [...boxes.map((box) => box.nextElementSibling), ...replaced].find(isHiddenField);
   if (!hidden || isReformatOf(shown, text, "")) return undefined;
   const old = hidden.value;
   const holdsDate = isMoment(shown) && isReformatOf(old, shown, "");

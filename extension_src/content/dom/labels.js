@@ -24,6 +24,15 @@ const labelsByTarget = cachedPerRead((/** @type {Document | ShadowRoot} */ root)
   return labels;
 });
 
+/** Two forms may use one id, and the browser then ties both labels to the first form's field. @param {HTMLLabelElement} label */
+export function controlOfLabel(label) {
+  const { control, htmlFor } = label;
+  const form = control && htmlFor && safeDom.closest(label, "form");
+  if (!form || safeDom.closest(control, "form") === form) return control;
+  const [own] = safeDom.all(form, `:is(input, select, textarea)[id="${CSS.escape(htmlFor)}"]`);
+  return own ?? control;
+}
+
 /** @param {Element} control @returns {HTMLLabelElement[]} in document order */
 export function labelsOf(control) {
   const id = safeDom.attribute(control, "id");
@@ -31,7 +40,7 @@ export function labelsOf(control) {
   if (!id && !around) return [];
   const labels = [...((id && labelsByTarget(safeDom.root(control)).get(id)) || []), ...(around ? [around] : [])];
   return labels
-    .filter((label) => label.control === control)
+    .filter((label) => controlOfLabel(label) === control)
     .sort((a, b) => (safeDom.position(a, b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
 }
 

@@ -3,7 +3,7 @@
 import { checkedStateOf } from "../aria/states.js";
 import { takesText } from "../dom/editable.js";
 import { flatChildren } from "../dom/flat-tree.js";
-import { labelsOf } from "../dom/labels.js";
+import { controlOfLabel, labelsOf } from "../dom/labels.js";
 import { safeDom } from "../dom/safe-dom.js";
 
 const SLIDERS = "input[type=range], [role=slider]";
@@ -32,7 +32,8 @@ export function captionedBy(caption) {
  * @returns {Element}
  */
 export function controlOf(target) {
-  if (target instanceof HTMLLabelElement && target.control) return target.control;
+  const labelled = target instanceof HTMLLabelElement && controlOfLabel(target);
+  if (labelled) return labelled;
   if (target.matches("input, textarea, select") || takesText(target) || checkedStateOf(target) !== undefined)
     return target;
   /** @type {Element[]} */

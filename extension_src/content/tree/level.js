@@ -9,7 +9,7 @@ import { collapseSpace } from "../core/text.js";
 import { isBehindPopup } from "../dom/behind-popup.js";
 import { LINES_NOTE, lacksCodeLines } from "../dom/code-lines.js";
 import { drawnInPlaceOf, editContextOf } from "../dom/editable.js";
-import { LABELABLE_TAGS } from "../dom/labels.js";
+import { controlOfLabel, LABELABLE_TAGS } from "../dom/labels.js";
 import { hasPressListener } from "../dom/listeners.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { CELLS_AND_HEADERS } from "../dom/rows.js";
@@ -177,7 +177,7 @@ export function levelOf(element, tag, around, walk) {
   const { ariaHidden } = outer;
   let { textInName } = outer;
   let line = null;
-  const control = shown && tag === "label" && /** @type {HTMLLabelElement} */ (element).control;
+  const control = shown && tag === "label" && controlOfLabel(/** @type {HTMLLabelElement} */ (element));
   if (!control) {
     if (shown)
       line = lineOf(element, tag, style, outer.parent, { role, pointer: pointer && !outer.pointer, clips, disabled });

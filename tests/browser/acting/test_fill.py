@@ -304,3 +304,16 @@ def test_a_field_is_named_by_a_label_before_it_that_is_tied_to_nothing(agent, si
     assert agent.evaluate("[a.value, b.value, c.checked, d.value, e.checked]") == ["Spam", "2", True, "", True]
     agent.call("fill", role="textbox", name="Reason", text="Late")
     assert agent.evaluate("a.value") == "Late"
+
+
+def test_two_forms_that_use_one_id(agent, site):
+    part = "<h2>{}</h2><form><label for=code>{}</label><input id=code></form>"
+    snapshot = agent.open(site.page(part.format("Edit", "New code") + part.format("Delete", "Code")))
+    assert 'textbox "New code"' in snapshot
+    agent.call("fill", name="Code", within="Delete", text="1234")
+    assert agent.evaluate("[...document.forms].map((form) => form[0].value)") == ["", "1234"]
+
+
+def test_a_tag_box_after_the_field_that_it_hides_has_not_taken_the_text(agent, site):
+    agent.open(site.page("<form><p><input name=emails hidden><span><input aria-label=To></span></form>"))
+    assert "has not taken the text" in agent.call("fill_form", fields=[{"name": "To", "value": "a@example.test"}])

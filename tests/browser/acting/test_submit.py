@@ -160,8 +160,10 @@ def test_a_click_or_enter_that_the_browser_refuses_says_why(agent, site):
     assert agent.evaluate("sent") == 1
 
 
-@pytest.mark.parametrize(("other", "sent"), [("Save", 0), ("Cancel", 1)])
-def test_a_first_button_that_deletes_is_not_pressed_in_place_of_one_that_saves(agent, site, other, sent):
-    agent.open(site.page(form("<input id=a>", f"<button>Delete reply</button><button>{other}</button>")))
+@pytest.mark.parametrize(
+    ("labels", "sent"), [(["Delete reply", "Save"], 0), (["Delete", "Cancel"], 1), (["", "", "Send"], 0), ([""], 1)]
+)
+def test_a_first_button_that_deletes_is_not_pressed_in_place_of_one_that_saves(agent, site, labels, sent):
+    agent.open(site.page(form("<input id=a>", "".join(f"<button>{label}</button>" for label in labels))))
     assert agent.result("fill_form", fields=fields(a="Ada"), submit=True).is_error != bool(sent)
     assert agent.evaluate("sent") == sent
