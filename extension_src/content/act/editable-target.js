@@ -1,10 +1,14 @@
 // Waits for a target that is to get text: through a frame to its editor, and for a field that is read-only at first.
 
+import { Failure } from "../../shared/failure.js";
+import { describe } from "../aria/describe.js";
 import { Descend } from "../core/errors.js";
 import { becomesTrue } from "../core/waiting.js";
 import { isTextField, takesText } from "../dom/editable.js";
+import { deepElementFromPoint } from "../dom/flat-tree.js";
 import { CUSTOM_SELECTS } from "../dom/forms.js";
 import { isFrameElement } from "../dom/frames.js";
+import { middleOf } from "../dom/geometry.js";
 import { refOf } from "../dom/refs.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isVisible } from "../dom/visibility.js";
@@ -33,6 +37,7 @@ export async function waitForEditable(target, needs, call) {
   const control = controlOf(element);
   const frame = control === element && !takesText(element) && !target.focused ? soleFrameAt(element) : undefined;
   if (frame) throw new Descend(frame, FRAME_BODY);
+  if (isTextField(control)) checkNotDrawnOver(control);
   if (!isTextField(control) || !control.readOnly) return ready;
   if (needs.editable === "orCustomSelect" && control.matches(CUSTOM_SELECTS)) return ready;
 
@@ -48,6 +53,15 @@ export async function waitForEditable(target, needs, call) {
   }
   ready.chosen.check();
   return waitForActionable({ ref: refOf(control) }, needs, call);
+}
+
+/** A field that lets the pointer through to another only shows that one's value in its own way. @param {Element} field */
+function checkNotDrawnOver(field) {
+  if (getComputedStyle(field).pointerEvents !== "none") return;
+  const { x, y } = middleOf(field);
+  const real = deepElementFromPoint(x, y);
+  if (!isTextField(real) || real.parentElement !== field.parentElement) return;
+  throw new Failure("not_editable", `${describe(field)} is only drawn over ${describe(real)}. Enter the text there.`);
 }
 
 /** The element if it is a frame, or else the one frame of an editor's container. @param {Element} element */

@@ -64,8 +64,10 @@ export function valueState(value) {
 
 /** @param {HTMLSelectElement} select */
 function selectStates(select) {
-  // A hidden first option is the placeholder, and an index counts it.
-  const options = [...new Set([select.options[0], ...shownOptions(select)])].filter(Boolean);
+  // A hidden first option may be the placeholder, and an index counts it.
+  const [first] = select.options;
+  const placeholder = first && (first.selected || first.disabled || !first.value) ? [first] : [];
+  const options = [...new Set([...placeholder, ...shownOptions(select)])];
   const labels = Array.from({ length: Math.min(options.length, LISTED_OPTIONS) }, (_, index) =>
     quote(clipText(options[index]?.label ?? "", 60)),
   );

@@ -52,11 +52,25 @@ function countOfList(list) {
   return partOfStated(safeDom.all(list, "[aria-setsize]").length, safeDom.attribute(item, "aria-setsize"));
 }
 
+/** Of the other content above and below the rows. @param {Element} holder @param {Element} scroller */
+function heightBeside(holder, scroller) {
+  let height = 0;
+  for (let box = holder; box !== scroller && box.parentElement; box = box.parentElement) {
+    const { top, bottom } = safeDom.rect(box);
+    for (const other of box.parentElement.children) {
+      const place = safeDom.rect(other);
+      if ((place.bottom <= top + 1 || place.top >= bottom - 1) && safeDom.text(other).trim()) height += place.height;
+    }
+  }
+  return height;
+}
+
 /** A scroller that is far longer than its rows, and empty but for them. @param {Element} scroller */
 function estimateOfScroller(scroller) {
   if (scroller.scrollHeight < scroller.clientHeight * 2) return undefined;
   if (scroller.getElementsByTagName("*")[MOST_RENDERED_ROWS * 20]) return undefined;
-  const { children } = holderOfRows(scroller);
+  const holder = holderOfRows(scroller);
+  const { children } = holder;
   if (children.length > MOST_RENDERED_ROWS) return undefined;
   // Striped rows differ in their class.
   const isRow = (/** @type {Element} */ row) => safeDom.matches(row, "tr, li, [role=row]") || hasSimilarSibling(row);
@@ -64,7 +78,8 @@ function estimateOfScroller(scroller) {
   if (rows.length < FEWEST_ROWS) return undefined;
   const boxes = rows.map(safeDom.rect);
   const extent = Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top));
-  if (extent < scroller.clientHeight / 2 || extent > scroller.scrollHeight * 0.6) return undefined;
+  if (extent < scroller.clientHeight / 2 || extent + heightBeside(holder, scroller) > scroller.scrollHeight * 0.6)
+    return undefined;
   const lengthOf = (/** @type {Element} */ element) => safeDom.text(element).replace(/\s/g, "").length;
   if (rows.reduce((sum, row) => sum + lengthOf(row), 0) < lengthOf(scroller) * 0.7) return undefined;
   if (safeDom.closest(scroller, STATES_SIZE) || safeDom.all(scroller, "[aria-rowcount], [aria-setsize]").length)

@@ -1,7 +1,7 @@
 // What is on the screen right now, and where.
 
 import { withReadCache } from "../core/read-cache.js";
-import { flatContains, flatParent } from "../dom/flat-tree.js";
+import { deepElementFromPoint, flatContains, flatParent } from "../dom/flat-tree.js";
 import { frameContentBox } from "../dom/frames.js";
 import { boxOf } from "../dom/geometry.js";
 import { isElementNode, safeDom } from "../dom/safe-dom.js";
@@ -40,6 +40,16 @@ function shownBox(node, lastNode, shown) {
   return box.right > box.left && box.bottom > box.top ? box : null;
 }
 
+/** By another part of the page, and not by what draws it, such as its label. @param {Element} element @param {Edges} box */
+function isCovered(element, { left, top, right, bottom }) {
+  const parent = flatParent(element);
+  const own = parent && parent !== document.body ? parent : element;
+  return [0.1, 0.5, 0.9].every((share) => {
+    const hit = deepElementFromPoint(left + (right - left) * share, top + (bottom - top) * share);
+    return hit !== null && !flatContains(own, hit) && !flatContains(hit, element);
+  });
+}
+
 /** @param {Element} frame @param {FramePlace} place of the document that holds it @returns {FramePlace} */
 export function placeOfFrame(frame, place) {
   const { x, y } = frameContentBox(frame);
@@ -57,9 +67,10 @@ export function surfacePrinter(walker, place) {
       return box !== null;
     },
     group: () => false,
-    suffix() {
+    suffix({ hasRef, node }) {
       const { left, top, right, bottom } = /** @type {Edges} */ (box);
-      return ` box=${[place.x + left, place.y + top, right - left, bottom - top].map(Math.round)}`;
+      const covered = hasRef && isCovered(/** @type {Element} */ (node), /** @type {Edges} */ (box));
+      return `${covered ? " covered" : ""} box=${[place.x + left, place.y + top, right - left, bottom - top].map(Math.round)}`;
     },
   });
 }

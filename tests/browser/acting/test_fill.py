@@ -317,3 +317,12 @@ def test_two_forms_that_use_one_id(agent, site):
 def test_a_tag_box_after_the_field_that_it_hides_has_not_taken_the_text(agent, site):
     agent.open(site.page("<form><p><input name=emails hidden><span><input aria-label=To></span></form>"))
     assert "has not taken the text" in agent.call("fill_form", fields=[{"name": "To", "value": "a@example.test"}])
+
+
+def test_a_field_that_is_only_drawn_over_the_real_one(agent, site):
+    html = """<div style="position:relative"><input id=real aria-label=Published value=1954-03-04>
+    <input id=drawn value=3/4/1954 style="position:absolute; left:0; top:0; pointer-events:none"></div>"""
+    agent.open(site.page(html))
+    for tool in "fill", "type":
+        assert 'textbox "Published"' in agent.fails(tool, selector="#drawn", text="6/1/1900")
+    assert agent.evaluate("drawn.value") == "3/4/1954"

@@ -110,3 +110,11 @@ def test_rows_give_every_control_of_a_cell(agent, site):
     stars = "<input type=radio><input type=radio checked><input type=radio>"
     agent.open(site.page(f"<table><tr><th>Item<th>Stars<tr><td>Lamp<td>{stars}</table>"))
     assert "| Lamp | [ ] [x] [ ] |" in all_pages(agent)
+
+
+def test_a_list_below_other_content_has_no_more_rows(agent, site):
+    cards = "".join(f"<div class=book style='height:40px'>The book with the number {n}</div>" for n in range(12))
+    agent.open(
+        site.page(f"<div style='height:300px; overflow:auto'><p style='height:500px'>New<div>{cards}</div></div>")
+    )
+    assert "rows are rendered" not in agent.call("snapshot")

@@ -278,3 +278,17 @@ def test_cards_out_of_view_stay_under_the_title_of_their_column(agent, site):
             assert set(re.findall(r"(\w+) card", part)) <= {part.split('"')[1]}
         assert lines.count(" card ") == 170
         assert rest.count(" card ") == 170 if top else rest.count(" card ") > 130
+
+
+def test_the_surface_marks_controls_under_another_part_of_the_page(agent, site):
+    html = """<nav><button>Contents</button></nav>
+    <main style="position:absolute; inset:0; background:white"><button>Next</button></main>"""
+    agent.open(site.page(html))
+    assert re.findall(r'"(\w+)" covered', agent.call("snapshot", mode="surface")) == ["Contents"]
+
+
+def test_a_hidden_first_option_is_listed_only_as_a_placeholder(agent, site):
+    html = (
+        "<select><option hidden>Abidjan<option selected>Aden</select><select><option hidden value=''>Pick<option>Rome"
+    )
+    assert re.findall(r"options=(.*)", agent.open(site.page(html))) == ['["Aden"]', '["Pick","Rome"]']
