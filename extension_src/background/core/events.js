@@ -30,6 +30,7 @@ import { Emitter } from "../../shared/emitter.js";
  * @property {(tab: Tab, exchange: Exchange) => unknown} requestProgress It has begun, or may have been answered or ended.
  * @property {(event: PageEvent) => unknown} pageEvent For a script that listens. It has passed the person's rules.
  * @property {(tab: Tab, frameId: number, url: string) => unknown} committed The frame has a new document.
+ * @property {(tab: Tab, frameId: number) => unknown} downloadStarted Of the URL that the frame was navigating to.
  * @property {(tab: Tab, frameId: number) => unknown} frameConnected Its content script has opened a port.
  * @property {(tab: Tab, frameId: number) => unknown} frameDisconnected
  * @property {(tab: Tab, key: string, pending: boolean) => unknown} scriptLoad As webRequest sees it begin or end.

@@ -182,6 +182,13 @@ export class NavigationTracker {
     this.#host.setTimeout(endIfStillPending, mayStillCommit ? abortDelay : ERROR_DELAY_MS);
   }
 
+  /** Firefox tells of no error for some types that it downloads. @param {number} frameId */
+  onDownload(frameId) {
+    const navigation = this.#navigations.get(frameId);
+    if (navigation?.state === "pending" && !PAGE_TYPE.test(navigation.contentType ?? "text/html"))
+      this.#endWithoutCommit(navigation, "download");
+  }
+
   /** The expected navigation, while its document has not come. @param {number} frameId */
   #expectedIn(frameId) {
     return frameId === 0 && this.#expected?.state !== "committed" ? this.#expected : undefined;

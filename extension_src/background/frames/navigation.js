@@ -102,6 +102,10 @@ export function watchNavigations() {
     ["responseHeaders"],
   );
   webRequest.onErrorOccurred.addListener(onError, documents);
+  events.on("downloadStarted", (tab, frameId) => {
+    trackerOf(tab).onDownload(frameId);
+    tab.changed();
+  });
 }
 
 /** Puts the navigation into the tab's next result, in place of any earlier one. @param {Tab} tab @param {Navigation} navigation */

@@ -128,6 +128,7 @@ function expectNavigations(tab, url) {
     if (["committed", "sameDocument"].includes(navigation.state) || countedNavigations.has(navigation)) continue;
     countedNavigations.add(navigation);
     expectDownload(tab, navigation.url, "navigation", navigation.byPerson);
+    if (url !== undefined) events.emit("downloadStarted", tab, navigation.frameId);
   }
 }
 

@@ -1,16 +1,21 @@
 // `fill`: recognises the kind of control, and hands over to that kind's module. Each is a generator that operates the
 // control, reads it back and tries a slower way if need be. It yields the input that only the background can make.
 
-import { Failure, failedWith } from "../../shared/failure.js";
+import { Failure, failedWith, quote } from "../../shared/failure.js";
 import { settle } from "../act/action.js";
 import { checkEnabled } from "../act/actionability.js";
 import { showCursor } from "../act/cursor.js";
 import { waitForEditable } from "../act/editable-target.js";
 import { takesNoText } from "../act/focus.js";
+import { describe } from "../aria/describe.js";
+import { nameOf } from "../aria/names.js";
 import { currentAction } from "../core/action.js";
-import { isTextField, takesText } from "../dom/editable.js";
+import { comparableText } from "../core/text.js";
+import { editingHostOf, isTextField, takesText } from "../dom/editable.js";
+import { editorText } from "../dom/editor-text.js";
 import { referencedBy } from "../dom/labels.js";
 import { refOf } from "../dom/refs.js";
+import { safeDom } from "../dom/safe-dom.js";
 import { controlOf } from "../locator/retarget.js";
 import { fillCheckable, isCheckable, isRadioGroup } from "./checkable.js";
 import { isCustomSelect, offersOptions } from "./custom-select.js";
@@ -18,6 +23,7 @@ import { expectCellToFollow, fillCell, hasOpenEditor, isCell } from "./grid-cell
 import { CUSTOM_OPTIONS } from "./option-list.js";
 import { fillPicked, isPickerInput } from "./picker.js";
 import { rejectedValue } from "./read-back.js";
+import { rememberField } from "./redrawn-fields.js";
 import { fillSegments, segmentsOf } from "./segments.js";
 import { choiceControlOf } from "./select.js";
 import { boxOf, textsIn } from "./select-box.js";
@@ -28,7 +34,7 @@ import { endWatch } from "./watch.js";
 
 /** @import { FillOptions, FillSteps } from "./read-back.js" */
 /** @import { PageCall } from "../core/call.js" */
-/** @import { ContinueFillArgs, FieldValue, FillOperationArgs, FillStep } from "../../shared/protocol.js" */
+/** @import { ContinueFillArgs, FieldValue, FillOperationArgs, FillStep, Target } from "../../shared/protocol.js" */
 
 /** @type {WeakMap<object, FillSteps<FillStep>[]>} By action: its fills. */
 const fillsOfAction = new WeakMap();
@@ -38,10 +44,24 @@ export async function fill({ target, value, ...options }, call) {
   const { element, point, chosen } = await waitForEditable(target, { editable: "orCustomSelect" }, call);
   const control =
     isRadioGroup(element) || hasOpenEditor(element) ? element : (choiceControlOf(element) ?? controlOf(element));
+  checkNotPartOfText(element, target);
   checkEnabled(control, { editable: "orCustomSelect" });
   showCursor(control, point);
   const fills = currentFills();
   return nextStep(fills.push(fillControl(control, value, { ...options, call, chosen })) - 1);
+}
+
+/** A word in an editor does not name it, and filling would replace all of its text. @param {Element} element @param {Target} target */
+function checkNotPartOfText(element, { name }) {
+  const editor = name && element instanceof HTMLElement && element.isContentEditable && editingHostOf(element);
+  if (!editor || comparableText(editorText(editor)) === comparableText(name)) return;
+  const has = (/** @type {string} */ text) =>
+    comparableText(text).toLowerCase().includes(comparableText(name).toLowerCase());
+  if (has(nameOf(editor)) || !has(safeDom.text(element))) return;
+  throw new Failure(
+    "not_found",
+    `no field has the name ${quote(name)}, which is only a word in ${describe(editor)}. Pass a ref.`,
+  );
 }
 
 /** @param {ContinueFillArgs} args @returns {Promise<FillStep>} */
@@ -68,6 +88,7 @@ async function* fillControl(control, value, options) {
   const ref = refOf(control);
   const text = String(value).replace(/\r\n?/g, "\n");
   endWatch(control);
+  rememberField(ref, control);
 
   if (isRadioGroup(control) || isCheckable(control)) return fillCheckable(control, text);
   if (

@@ -20,7 +20,7 @@ import { isSecret } from "../dom/secrets.js";
 import { isVisible } from "../dom/visibility.js";
 import { moveFocus } from "../input/focus.js";
 import { rejectedValue, undoneValue, wasUndone } from "./read-back.js";
-import { followRedrawnFields } from "./redrawn-fields.js";
+import { filledField, followRedrawnFields } from "./redrawn-fields.js";
 import { endWatch } from "./watch.js";
 
 /** @import { PageCall } from "../core/call.js" */
@@ -34,7 +34,7 @@ const LISTED_BUTTONS = 6;
 
 /** @param {number[]} refs */
 function fieldsOf(refs) {
-  return refs.flatMap((ref) => lookUpRef(ref) ?? []);
+  return refs.flatMap((ref) => filledField(ref) ?? []);
 }
 
 /** @param {Element[]} fields */
@@ -55,10 +55,13 @@ export async function reviewFields({ refs, leave }) {
   // A form that a script submits starts its navigation a task later.
   await nextTask();
   if (!currentAction() || currentAction()?.leaving) return [];
-  const undone = fields.filter(wasUndone);
-  // This failure is the one time that they stop the form.
-  for (const field of undone) endWatch(field);
-  return undone.map((field) => ({ ref: refOf(field), message: undoneValue(field).message }));
+  return refs.flatMap((ref) => {
+    const field = filledField(ref);
+    if (!field || !wasUndone(field)) return [];
+    // This failure is the one time that it stops the form.
+    endWatch(field);
+    return { ref, message: undoneValue(field).message };
+  });
 }
 
 /**

@@ -10,6 +10,20 @@ import { isReformatOf } from "./value-matching.js";
 
 const FIELDS = "input, select, textarea";
 
+/** @type {WeakMap<object, Map<number, Element>>} By action. A field loses its ref if the page rewrites its row. */
+const filledFields = new WeakMap();
+
+/** @param {number} ref @param {Element} field */
+export function rememberField(ref, field) {
+  const action = currentAction();
+  if (action) filledFields.set(action, (filledFields.get(action) ?? new Map()).set(ref, field));
+}
+
+/** @param {number} ref Of a field that the current action has filled. */
+export function filledField(ref) {
+  return lookUpRef(ref) ?? filledFields.get(currentAction() ?? {})?.get(ref);
+}
+
 /** @param {Field} field @returns {field is HTMLInputElement} */
 function isBox(field) {
   return field.type === "checkbox" || field.type === "radio";

@@ -163,9 +163,11 @@ function onBlur(event) {
   checkValues();
   const [target] = event.composedPath();
   if (!(target instanceof Element)) return;
-  // From here a field in a closed shadow root is seen as its host.
-  for (const [control, watch] of watches)
+  for (const [control, watch] of watches) {
+    // From here a field in a closed shadow root is seen as its host.
     if (flatContains(control, target) || flatContains(target, control)) watch.cause = undefined;
+    else if (isPressed && watch.cause === "button" && target.matches(FIELDS)) watch.cause = "field";
+  }
 }
 
 /** A typed field that a press leaves gets `change` before `blur`, and may correct its value then. @param {Event} event */

@@ -124,6 +124,10 @@ function findByName(name, wantedRole, within) {
     const target = controlForText(holder);
     const whole = hasRole(roleOf(target)) ? target : flatClosest(holder, (element) => roleOf(element) === role);
     if (!whole) continue;
+    // What an editor holds is its value. Skipping it lets an action wait for the field that has the name.
+    if (role && whole instanceof HTMLElement && whole.matches("[contenteditable]") && holder.matches(":read-write")) {
+      if (comparableText(safeDom.text(whole)) !== exact) continue;
+    }
     // Part of a control's text is only part of its name.
     const inControl = flatContains(target, holder) && (target !== holder || isNamedByContent(target));
     consider(whole, safeDom.text(inControl ? target : holder));

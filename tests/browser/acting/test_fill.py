@@ -326,3 +326,10 @@ def test_a_field_that_is_only_drawn_over_the_real_one(agent, site):
     for tool in "fill", "type":
         assert 'textbox "Published"' in agent.fails(tool, selector="#drawn", text="6/1/1900")
     assert agent.evaluate("drawn.value") == "3/4/1954"
+
+
+@pytest.mark.parametrize("role", [{}, {"role": "textbox"}])
+def test_a_word_in_an_editor_is_not_its_name(agent, site, role):
+    agent.open(site.page("<div id=query contenteditable role=textbox><div>where <b>customer</b> = 1</div></div>"))
+    assert agent.fails("fill", name="customer", text="Bob", timeoutMs=700, **role).startswith("not_found")
+    assert agent.evaluate("query.innerText") == "where customer = 1"

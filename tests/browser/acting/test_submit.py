@@ -167,3 +167,19 @@ def test_a_first_button_that_deletes_is_not_pressed_in_place_of_one_that_saves(a
     agent.open(site.page(form("<input id=a>", "".join(f"<button>{label}</button>" for label in labels))))
     assert agent.result("fill_form", fields=fields(a="Ada"), submit=True).is_error != bool(sent)
     assert agent.evaluate("sent") == sent
+
+
+DERIVED = """<table><tr><td><input id=a onblur="b.value = value.toLowerCase()"><tr><td><input id=b></table>"""
+
+
+def test_a_field_in_a_row_that_a_later_one_rewrites_stops_the_form(agent, site):
+    agent.open(site.page(form(DERIVED)))
+    assert "field 1: value_rejected" in agent.fails("fill_form", fields=fields(b="custom", a="Ada"), submit=True)
+    assert agent.evaluate("sent") == 0
+
+
+def test_a_field_that_is_rewritten_as_the_click_leaves_another_is_told_of(agent, site):
+    agent.open(site.page(form(DERIVED)))
+    agent.call("fill", selector="#b", text="custom")
+    agent.call("fill", selector="#a", text="Ada")
+    assert "took back the value" in agent.call("click", name="Go")

@@ -153,3 +153,11 @@ def test_a_link_that_is_redirected_after_its_click_has_returned(agent, files):
     proceed.set()
     (row,) = wait_until(lambda: agent.json("downloads", tabId=agent.tab, wait=True))
     check_saved(row)
+
+
+def test_a_posted_form_that_is_answered_with_an_unknown_type(agent, site):
+    headers = {"Content-Disposition": 'inline; filename="export.csv"'}
+    site.route("/export", Response(DATA, type="application/download", headers=headers))
+    agent.open(site.page("<form method=post action=/export><button>Export</button></form>"))
+    assert "export" in agent.call("click", name="Export").partition("download")[2]
+    check_saved(agent.json("downloads", wait=True)[-1])
