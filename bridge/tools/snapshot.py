@@ -12,7 +12,7 @@ from bridge.shared.errors import BridgeError
 from bridge.shared.reply import to_json
 from bridge.tools.arguments import MaxChars, TargetArgs
 from bridge.tools.registry import page_tool
-from bridge.tools.support.frames import unreadable_frames
+from bridge.tools.support.frames import LOADING, unreadable_frames
 from bridge.tools.support.page_snapshot import SnapshotSource
 from bridge.tools.tab import Tab
 
@@ -75,6 +75,7 @@ async def snapshot(tab: Tab, args: SnapshotArgs) -> str:
     pager = await source.start(tab, args.max_chars, args.frame_id, target)
     if text := await pager.page(tab, args.max_chars):
         return text
+    loading = f" ({LOADING})" * source.is_loading
     if query:
-        return "\n".join([f"no match for {to_json(query[:200])}", *source.unsearched[:_LISTED_UNSEARCHED]])
-    return "nothing is shown" + " in this target" * bool(target)
+        return "\n".join([f"no match for {to_json(query[:200])}{loading}", *source.unsearched[:_LISTED_UNSEARCHED]])
+    return "nothing is shown" + " in this target" * bool(target) + loading

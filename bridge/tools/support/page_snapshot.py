@@ -47,12 +47,14 @@ class SnapshotSource:
         self._pending: deque[str | _Frame | _Rest] = deque()
         # What a search could not look through, in the frames that it has been to.
         self.unsearched: list[str] = []
+        self.is_loading = False
 
     async def start(self, tab: Tab, max_chars: int, frame_id: int | None, target: Target | None = None) -> Pager[Tab]:
         batch = await tab.page(
             reads.SNAPSHOT({**self._options, "chars": max_chars, "place": None}), frame_id=frame_id, target=target
         )
         frame_id = batch.get("frameId", frame_id) or 0
+        self.is_loading = bool(batch.get("loading"))
         await self._queue(tab, batch, frame_id, 0)
         return Pager(frame_id, batch["document"], source=self)
 

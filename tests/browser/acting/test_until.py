@@ -120,3 +120,12 @@ def test_a_save_that_the_server_refuses_is_noted(agent, site):
     agent.open(site.page("".join(buttons)))
     assert "failed" not in agent.call("click", name="GET", until={"settled": True})
     assert "failed (POST, HTTP 500)" in agent.call("click", name="POST", until={"settled": True})
+
+
+def test_a_search_of_a_page_that_is_still_arriving_says_so(agent, site):
+    def body():
+        yield "<h1>Start</h1>" + " " * 2000
+        site.closing.wait()
+
+    agent.open(site.route("/slow", lambda _: Response(body())), waitUntil="commit")
+    assert 'no match for "End" (still loading)' in agent.call("snapshot", find="End")
