@@ -41,6 +41,12 @@ def _span(cell: Tag, name: str) -> int:
     return min(int(given), _WIDEST_SPAN) if re.fullmatch("[1-9][0-9]{0,8}", given) else 1
 
 
+def _part_headings(table: Tag) -> None:
+    """In a cell, the converter sets a plain block apart from the text beside it, but not a heading."""
+    for heading in table.find_all(["h1", "h2", "h3", "h4", "h5", "h6"]):
+        heading.name = "div"
+
+
 def _square_up(table: Tag, page: BeautifulSoup) -> None:
     """Markdown has no cell that spans rows, so empty ones keep those beside it in their columns."""
     covered_until: dict[int, int] = {}
@@ -93,6 +99,7 @@ def to_markdown(html: str, *, extract: bool) -> str:
     html = f"<body>{_CONTROL.sub(' ', html)}</body>"
     page = BeautifulSoup(_main_content(html) if extract else html, "lxml")
     for table in page.find_all("table"):
+        _part_headings(table)
         if table.has_attr("role") and not table.find("table"):
             _rebuild(table, page)
         if "rowspan=" in html:

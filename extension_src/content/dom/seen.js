@@ -133,3 +133,10 @@ export function isParkedOffScreen(element) {
   const isMoving = (/** @type {Element} */ one) => one.getAnimations().some(({ playState }) => playState === "running");
   return !flatClosest(element, isMoving);
 }
+
+/** Of a box with no area: a message starts so as it comes in, and a hidden tab is slow to draw it. @param {Element} box */
+export function isUnfolding(box) {
+  const runs = (/** @type {Animation} */ { playState, effect }) =>
+    playState === "running" && (effect?.getComputedTiming().progress ?? 1) < 0.5;
+  return [box, box.parentElement].some((one) => one && Element.prototype.getAnimations.call(one).some(runs));
+}

@@ -18,7 +18,7 @@ import { queryDeep } from "../dom/query.js";
 import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
 import { HIDDEN_VALUE, isSecret, noteSecretsIn, shownText } from "../dom/secrets.js";
-import { fitsViewport, isFixed, isParkedOffScreen, isUnseenLiveRegion } from "../dom/seen.js";
+import { fitsViewport, isFixed, isParkedOffScreen, isUnfolding, isUnseenLiveRegion } from "../dom/seen.js";
 import { virtualListNote } from "../dom/virtual-list.js";
 import {
   CHILDLESS_TAGS,
@@ -215,7 +215,8 @@ class HtmlWriter {
   #element(element, level) {
     const tag = safeDom.tag(element);
     const style = getComputedStyle(element);
-    if (UNRENDERED_TAGS.has(tag) || style.display === "none" || isOurs(element) || isCollapsed(element, style)) return;
+    if (UNRENDERED_TAGS.has(tag) || style.display === "none" || isOurs(element)) return;
+    if (isCollapsed(element, style) && !isUnfolding(element)) return;
     let { ariaHidden } = level;
     if (ariaHidden && isUnseenPart(element, style)) return;
     if (safeDom.hasAttributes(element)) {

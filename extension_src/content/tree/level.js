@@ -14,7 +14,7 @@ import { hasPressListener } from "../dom/listeners.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { safeDom } from "../dom/safe-dom.js";
-import { fitsViewport, isFixed, isParkedOffScreen, isSeen, isUnseenLiveRegion } from "../dom/seen.js";
+import { fitsViewport, isFixed, isParkedOffScreen, isSeen, isUnfolding, isUnseenLiveRegion } from "../dom/seen.js";
 import { clipsContent, isAriaHiddenOrInert, isCollapsed, isStruck, UNRENDERED_TAGS } from "../dom/visibility.js";
 import { hiddenControlLine, lineOf, repeatsParent, SnapshotLine } from "./lines.js";
 
@@ -122,13 +122,6 @@ function holdsEditorInput(element) {
   return (
     input instanceof HTMLTextAreaElement && element.clientWidth <= NARROW_WRAPPER_PX && drawnInPlaceOf(input).length > 0
   );
-}
-
-/** Of a box with no area: a message starts so as it comes in, and a hidden tab is slow to draw it. @param {Element} box */
-function isUnfolding(box) {
-  const runs = (/** @type {Animation} */ { playState, effect }) =>
-    playState === "running" && (effect?.getComputedTiming().progress ?? 1) < 0.5;
-  return [box, box.parentElement].some((one) => one && Element.prototype.getAnimations.call(one).some(runs));
 }
 
 /** Of an `aria-hidden` control. @param {Element} element @param {string} role @param {CSSStyleDeclaration} style */

@@ -237,6 +237,12 @@ def test_a_message_that_is_still_unfolding_is_in_the_result(agent, site):
     <button onclick="this.insertAdjacentHTML('afterend', '<div class=message>Too large</div>')">Upload</button>"""
     agent.open(site.page(html))
     assert changed(agent.call("click", name="Upload")) == ['+ "Too large"']
+    assert "Too large" in agent.call("read")
+
+
+def test_a_heading_in_a_cell_is_apart_from_the_text_after_it(agent, site):
+    agent.open(site.page("<table><tr><th><h4>notes.txt <i>now</i></h4> v2<th>Size<tr><td>a<td>1</table>"))
+    assert re.search(r"now\W* v2", agent.call("read"))
 
 
 def test_icons_and_paragraphs_read_as_they_are_drawn(agent, site):
