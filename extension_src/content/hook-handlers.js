@@ -14,6 +14,7 @@ import { onRelease } from "./core/release.js";
 import { wakeHooksAfter } from "./core/throttling.js";
 import { onFocusCallEnds, onFocusCallStarts } from "./input/focus.js";
 import { describeOpener, forwardToWindow, mayOpenWindow, notePopupLimit } from "./input/popups.js";
+import { onSlowEditTimer } from "./read/activity.js";
 
 /** @import { FromHooks } from "../shared/hook-messages.js" */
 
@@ -46,6 +47,7 @@ const hookHandlers = {
   },
   request: ({ id, pending, socket }) =>
     emit("request", { id: Number(id), pending: Boolean(pending), socket: Boolean(socket) }),
+  slowEditTimer: onSlowEditTimer,
   socket: reportSocketEvent,
   toWindow: forwardToWindow,
   wakeAfter: wakeHooksAfter,
@@ -62,6 +64,7 @@ const FROM_PROMPT_HOOKS = [
   "preventsPrompts",
   "prompt",
   "request",
+  "slowEditTimer",
   "toWindow",
 ];
 

@@ -70,6 +70,8 @@ export interface FromHooks {
   focusCallEnds: { data: undefined; answer: unknown };
   /** Whether timers that the page set on `focus` or `DOMContentLoaded` have yet to run. */
   handlerTimers: { data: boolean; answer: unknown };
+  /** The delay, in ms, of a timer that an edit has set and that is too long for `editTimers`. */
+  slowEditTimer: { data: number; answer: unknown };
   /** Answers `fulfil`: the request is one that the hooks have seen. */
   fulfilling: { data: undefined; answer: unknown };
   /** Whether a download has to wait for `startDownloads`. */

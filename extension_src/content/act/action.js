@@ -2,7 +2,7 @@
 
 import { currentAction, endAction, noteLeaving, startAction } from "../core/action.js";
 import { emit } from "../core/port.js";
-import { nextMutation, nextTask, sleep } from "../core/waiting.js";
+import { nextMutation, nextTask } from "../core/waiting.js";
 import { watchBusyIndicators } from "../dom/busy.js";
 import { watchFades } from "../dom/fades.js";
 import { allowOnePopup } from "../input/popups.js";
@@ -17,7 +17,7 @@ import { keepUnsavedWork } from "./unsaved-work.js";
 
 const LINGER_MS = 30;
 
-/** @type {{watch: ChangeWatch | undefined, lastChanges: string, isBusy?: () => boolean, fadeLeft?: () => number} | undefined} What the current action has changed. */
+/** @type {{watch: ChangeWatch | undefined, lastChanges: string, isBusy?: () => boolean, afterFades?: () => Promise<void>} | undefined} What the current action has changed. */
 let observed;
 
 /**
@@ -33,7 +33,7 @@ export function beginAction(call) {
     watch,
     lastChanges: "null",
     isBusy: watch && watchBusyIndicators(signal),
-    fadeLeft: watch && watchFades(),
+    afterFades: watch && watchFades(),
   };
   signal.addEventListener("abort", () => {
     watch?.stop();
@@ -64,8 +64,7 @@ export async function settle({ waitForChange }) {
   // After trusted input to a tab that is not selected, Chrome holds the page's idle callbacks until a frame is asked for.
   requestAnimationFrame(() => {});
   if (!action || !seen) return { changes: null, expected: [], notes: [] };
-  const fadeMs = seen.fadeLeft?.() ?? 0;
-  if (fadeMs) await sleep(fadeMs + LINGER_MS);
+  await seen.afterFades?.();
   if (action.failure) throw action.failure;
   let changes = seen.watch?.changes() ?? null;
   if (waitForChange && JSON.stringify(changes) === seen.lastChanges) {

@@ -1,29 +1,36 @@
 // Pages swap a tab's panel only once the old one has faded out, and show a dialog only once its backdrop has faded in.
 
+import { sleep } from "../core/waiting.js";
 import { safeDom } from "./safe-dom.js";
 
 const LONGEST_FADE_MS = 400;
 // Anything smaller is a tooltip, or a button's reaction to the pointer.
 const SMALLEST_AREA = 20_000;
+// For the page to take its next step.
+const AFTER_FADE_MS = 30;
 
-/** @param {Animation} animation */
-function timeLeft(animation) {
-  if (!(animation instanceof CSSTransition) || animation.transitionProperty !== "opacity") return 0;
+/** @param {Animation} animation @param {boolean} isNext It began as a fade ended, so the page goes on by these steps. */
+function timeLeft(animation, isNext) {
+  if (!(animation instanceof CSSTransition) || (!isNext && animation.transitionProperty !== "opacity")) return 0;
   const effect = /** @type {KeyframeEffect} */ (animation.effect);
   const { endTime, localTime } = effect.getComputedTiming();
   if (!effect.target || effect.pseudoElement || Number(endTime) > LONGEST_FADE_MS) return 0;
   const { width, height } = safeDom.rect(effect.target);
   const isGoing = Number(effect.getKeyframes().at(-1)?.opacity) === 0;
   const isBackdrop = width >= innerWidth * 0.9 && !effect.target.firstElementChild;
-  return width * height >= SMALLEST_AREA && (isGoing || isBackdrop) ? Number(endTime) - Number(localTime) : 0;
+  return width * height >= SMALLEST_AREA && (isNext || isGoing || isBackdrop) ? Number(endTime) - Number(localTime) : 0;
 }
 
-/** @returns {() => number} How long the fades that have begun since it was last asked will go on. */
+/** @returns {() => Promise<void>} Waits for the fades that have begun since it was last called, and for one step more. */
 export function watchFades() {
   const known = new WeakSet(document.getAnimations());
-  return () => {
-    const begun = document.getAnimations().filter((animation) => !known.has(animation));
-    for (const animation of begun) known.add(animation);
-    return Math.max(0, ...begun.map(timeLeft));
+  return async () => {
+    for (const isNext of [false, true]) {
+      const begun = document.getAnimations().filter((animation) => !known.has(animation));
+      for (const animation of begun) known.add(animation);
+      const ms = Math.max(0, ...begun.map((animation) => timeLeft(animation, isNext)));
+      if (!ms) return;
+      await sleep(ms + AFTER_FADE_MS);
+    }
   };
 }

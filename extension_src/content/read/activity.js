@@ -19,6 +19,14 @@ const TEXTLESS_CONTENT = `a[href], audio, button, canvas, embed, frame, iframe, 
 const PLACEHOLDER = /^.{0,30}(\.\.\.|…)$/;
 const LOOK_MS = 100;
 
+/** When the timers that the latest edit has set, as for a search, will have run. */
+let editTimersEnd = 0;
+
+/** @param {number} delay */
+export function onSlowEditTimer(delay) {
+  editTimersEnd = Math.max(editTimersEnd, Date.now() + (Number(delay) || 0));
+}
+
 /** Animations by script write `style` all the time, and change no content. @param {MutationRecord} record */
 function changesContent({ attributeName, target, addedNodes }) {
   return attributeName !== "style" && ![target, ...addedNodes].some((node) => isElementNode(node) && isOurs(node));
@@ -26,7 +34,7 @@ function changesContent({ attributeName, target, addedNodes }) {
 
 /** @param {UntilArgs} args @returns {Promise<Activity>} */
 export async function watchActivity({ until }) {
-  let changed = document.readyState === "loading";
+  let changed = document.readyState === "loading" || Date.now() < editTimersEnd;
   const observer = new MutationObserver((records) => {
     changed ||= records.some(changesContent);
   });

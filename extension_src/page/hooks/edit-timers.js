@@ -7,6 +7,8 @@ import { applyFunction, listen, onUnhook } from "../patching.js";
 const EDIT_EVENTS = ["keydown", "beforeinput", "input", "paste", "keyup"];
 /** A person takes this long from the last key to a button, so no page can leave their text unstored for longer. */
 const LONGEST_EDIT_TIMER_MS = 500;
+/** A search may start this long after the last key. No form waits for that, but the page is not settled meanwhile. */
+const LONGEST_SEARCH_TIMER_MS = 1500;
 // Frameworks render some tasks after the event, and set timers in their effects.
 const HANDLING_MS = 100;
 // A render that takes longer has its effects still to come, so this many tasks are let pass after that time.
@@ -39,7 +41,8 @@ function watch(name) {
       if (restoreSteps.length && delay > pause && delay <= LONGEST_EDIT_TIMER_MS) {
         if (!pause) tell("editTimers", true);
         pause = delay;
-      }
+      } else if (restoreSteps.length && name === "setTimeout" && delay <= LONGEST_SEARCH_TIMER_MS && delay > pause)
+        tell("slowEditTimer", delay);
       return applyFunction(target, self, args);
     },
   });

@@ -129,3 +129,17 @@ def test_a_search_of_a_page_that_is_still_arriving_says_so(agent, site):
 
     agent.open(site.route("/slow", lambda _: Response(body())), waitUntil="commit")
     assert 'no match for "End" (still loading)' in agent.call("snapshot", find="End")
+
+
+def test_a_page_is_not_settled_before_the_search_that_an_edit_has_timed(agent, site):
+    agent.open(site.page("<input aria-label=Search oninput=\"setTimeout(() => this.after('6 found'), 1200)\">"))
+    assert '"6 found"' in agent.call("fill", name="Search", text="Oak", until={"settled": True})
+
+
+def test_the_result_has_what_a_dialog_says_once_it_has_come_in(agent, site):
+    html = """<style>div { position: fixed; inset: 0; opacity: 0; pointer-events: none; transition: opacity 0.3s }</style>
+    <button onclick="show(backdrop, () => show(box, () => box.append('Delete product 5?')))">Delete</button>
+    <div id=backdrop></div><div id=box><h2>Confirm</h2></div>
+    <script>const show = (one, then) => { one.style.opacity = 1; setTimeout(then, 200) }</script>"""
+    agent.open(site.page(html))
+    assert "Delete product 5?" in agent.call("click", name="Delete")
