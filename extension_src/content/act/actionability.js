@@ -43,7 +43,7 @@ export async function waitForActionable(target, needs, call) {
     // An edit need not wait: it moves the caret, so the pending scroll goes to the new target.
     if (caretWillScroll() && !needs.editable && !receivesPointer(targetElement(target)))
       await untilCaretScrolled(caretLimit);
-    let element = targetElement(target);
+    let element = targetElement(target, Boolean(needs.editable));
     if (target.x !== undefined && target.y !== undefined) {
       const point = { x: target.x, y: target.y };
       if (needs.approach) {

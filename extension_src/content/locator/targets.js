@@ -2,6 +2,7 @@
 
 import { Failure, quote } from "../../shared/failure.js";
 import { describe, startOfText } from "../aria/describe.js";
+import { roleOf } from "../aria/roles.js";
 import { Descend } from "../core/errors.js";
 import { emit } from "../core/port.js";
 import { focusedElement } from "../dom/editable.js";
@@ -18,15 +19,15 @@ import { findByLocator } from "./steps.js";
 
 const LISTED_MATCHES = 10;
 
-/** @param {Target} target @returns {Element} */
-export function targetElement(target) {
-  const element = findTarget(target);
+/** @param {Target} target @param {boolean} [forValue] It is to get a value, which a link of the same name cannot. @returns {Element} */
+export function targetElement(target, forValue = false) {
+  const element = findTarget(target, forValue);
   reportFound(target, element);
   return element;
 }
 
-/** @param {Target} target @returns {Element} */
-function findTarget(target) {
+/** @param {Target} target @param {boolean} forValue @returns {Element} */
+function findTarget(target, forValue) {
   const frameUnknown = target.frameId === undefined;
   const elsewhere = () => new Failure("elsewhere", "");
   if (target.ref !== undefined) {
@@ -42,6 +43,8 @@ function findTarget(target) {
     if ("inWord" in matches && matches.inWord) emit("note", { code: "nameInWord", control: describe(matches[0]) });
     return matches[0];
   }
+  const fields = forValue && byName ? matches.filter((match) => roleOf(match) !== "link") : [];
+  if (fields.length === 1) return fields[0];
   const within = target.within ? ` within ${quote(target.within)}` : "";
   const wanted = target.locator ? "the locator" : quote(target.selector ?? target.name ?? target.role) + within;
   if (matches.length === 0) {

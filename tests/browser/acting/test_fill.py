@@ -333,3 +333,10 @@ def test_a_word_in_an_editor_is_not_its_name(agent, site, role):
     agent.open(site.page("<div id=query contenteditable role=textbox><div>where <b>customer</b> = 1</div></div>"))
     assert agent.fails("fill", name="customer", text="Bob", timeoutMs=700, **role).startswith("not_found")
     assert agent.evaluate("query.innerText") == "where customer = 1"
+
+
+def test_a_link_with_the_name_of_a_field_is_no_rival_for_its_value(agent, site):
+    agent.open(site.page("<a href=/tags>Tags</a><label>Tags <input id=tags></label>"))
+    agent.call("fill", name="Tags", text="news")
+    assert agent.evaluate("tags.value") == "news"
+    assert agent.fails("click", name="Tags").startswith("ambiguous_target")
