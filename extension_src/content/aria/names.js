@@ -153,9 +153,9 @@ function textAlternative(element, naming) {
 /** A list may box the letters that were searched for, in the middle of a word. @param {Element} element @param {CSSStyleDeclaration} style */
 function isHighlight(element, { display, marginLeft, marginRight, paddingLeft, paddingRight }) {
   if (display !== "inline-block" || !safeDom.closest(element, "[role=option]")) return false;
-  const touchesText = [element.previousSibling, element.nextSibling].some((node) => node?.nodeValue?.trim());
+  const isInText = [...(element.parentNode?.childNodes ?? [])].some((node) => isTextNode(node) && node.data.trim());
   const gaps = [marginLeft, marginRight, paddingLeft, paddingRight].map(Number.parseFloat);
-  return touchesText && gaps.reduce((sum, gap) => sum + gap) < 2;
+  return isInText && gaps.reduce((sum, gap) => sum + gap) < 2;
 }
 
 /** The name of an element that is known to be shown, or with `withHidden` known not to be.

@@ -301,6 +301,6 @@ def test_a_hidden_first_option_is_listed_only_as_a_placeholder(agent, site):
 
 
 def test_highlighted_letters_do_not_split_an_option(agent, site):
-    html = """<style>span { display: inline-block }</style><ul role=listbox><li role=option>Expenses:<span>Fo</span>od
+    html = """<style>span { display: inline-block }</style><ul role=listbox><li role=option>Expenses:<!----><span>Fo</span><!---->od
     <li role=option>Inbox<span style="margin-left: 8px">3</span></ul>"""
     assert re.findall(r'option "(.*)"', agent.open(site.page(html))) == ["Expenses:Food", "Inbox 3"]
