@@ -159,9 +159,9 @@ export function statesOf(element, tag, role, name, disabled) {
   const states = nativeStates(element, tag, role, name);
   for (const attribute of safeDom.attributeNames(element)) {
     const words = attribute.startsWith("aria-") && STATE_WORDS[attribute];
-    if (!words || (attribute === "aria-checked" && tag === "input" && CHECKABLE_ROLES.has(role))) continue;
-    // A native checkbox has a state of its own, and this one is often stale.
-    if (attribute === "aria-selected" && tag === "input" && CHECKABLE_ROLES.has(role)) continue;
+    if (!words) continue;
+    // A native checkbox has a state of its own, and these are often stale.
+    if (tag === "input" && CHECKABLE_ROLES.has(role) && ["aria-checked", "aria-selected"].includes(attribute)) continue;
     const stated = attribute === "aria-expanded" ? expandedState(element) : safeDom.attribute(element, attribute);
     const value = stated?.toLowerCase() ?? "";
     const word = Object.hasOwn(words, value) && words[value];
