@@ -29,11 +29,12 @@ export function beginAction(call) {
   endAction();
   const watch = call.action.quiet ? undefined : watchChanges();
   const signal = startAction(call.action);
+  const animations = watch ? document.getAnimations() : [];
   observed = {
     watch,
     lastChanges: "null",
-    isBusy: watch && watchBusyIndicators(signal),
-    afterFades: watch && watchFades(),
+    isBusy: watch && watchBusyIndicators(animations, signal),
+    afterFades: watch && watchFades(animations),
   };
   signal.addEventListener("abort", () => {
     watch?.stop();

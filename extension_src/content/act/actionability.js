@@ -7,6 +7,7 @@ import { drawnInPlaceOf, switchAround } from "../dom/editable.js";
 import { deepElementFromPoint } from "../dom/flat-tree.js";
 import { CUSTOM_SELECTS, widgetOver } from "../dom/forms.js";
 import { bringIntoView, middleOf } from "../dom/geometry.js";
+import { controlOfLabel } from "../dom/labels.js";
 import { isDisabled, isVisible } from "../dom/visibility.js";
 import { caretWillScroll, untilCaretScrolled } from "../input/caret-scroll.js";
 import { targetElement } from "../locator/targets.js";
@@ -99,7 +100,7 @@ export async function waitForActionable(target, needs, call) {
 
 /** @param {Element} element @param {ActionabilityChecks} needs */
 export function checkEnabled(element, needs) {
-  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  const control = element instanceof HTMLLabelElement ? (controlOfLabel(element) ?? element) : element;
   const owner = control.closest(":disabled") instanceof HTMLButtonElement ? control.closest(":disabled") : control;
   if (needs.enabled !== false && !needs.force && isDisabled(owner ?? control)) {
     throw new Failure("disabled", `${describe(owner ?? control)} is disabled. Do what the page needs first.`);

@@ -6,6 +6,7 @@ import { retrying } from "../core/retry.js";
 import { editingHostOf, focusedElement, isTextField } from "../dom/editable.js";
 import { CANCELABLE } from "../dom/events.js";
 import { scrollToElement } from "../dom/geometry.js";
+import { controlOfLabel } from "../dom/labels.js";
 import { fireSelectionChange, selectAllIn } from "../input/caret.js";
 import { afterFocusHandlers, moveFocus } from "../input/focus.js";
 import { targetElement } from "../locator/targets.js";
@@ -37,7 +38,7 @@ function createEvent({ type, init }) {
 
 /** @param {Element} element */
 function selectAllText(element) {
-  const control = (element instanceof HTMLLabelElement && element.control) || element;
+  const control = (element instanceof HTMLLabelElement && controlOfLabel(element)) || element;
   if (isTextField(control)) {
     takeFocus(control);
     return selectAllIn(control);

@@ -12,7 +12,8 @@ import { onRelease } from "../core/release.js";
 import { retrying } from "../core/retry.js";
 import { deepElementFromPoint, flatContains, flatPath } from "../dom/flat-tree.js";
 import { isFileInput } from "../dom/forms.js";
-import { bringIntoView } from "../dom/geometry.js";
+import { bringIntoView, middleOf } from "../dom/geometry.js";
+import { controlOfLabel } from "../dom/labels.js";
 import { queryDeep } from "../dom/query.js";
 import { refOf } from "../dom/refs.js";
 import { safeDom } from "../dom/safe-dom.js";
@@ -63,7 +64,8 @@ function transferOf(files, upload) {
 function uploadTarget(target, count, call) {
   return retrying(call, () => {
     const element = chooserInput(target.ref) ?? targetElement(target);
-    const input = [element, element.closest("label")?.control, inputOver(element)].find(isFileInput);
+    const label = element.closest("label");
+    const input = [element, label && controlOfLabel(label), inputOver(element)].find(isFileInput);
     checkEnabled(input ?? element, {});
     if (input) checkRoomIn(input, count);
     return { element, input };
@@ -72,8 +74,7 @@ function uploadTarget(target, count, call) {
 
 /** A page may lay a transparent file input over the button that it draws. @param {Element} element */
 function inputOver(element) {
-  const { left, top, width, height } = safeDom.rect(element);
-  const [x, y] = [left + width / 2, top + height / 2];
+  const { x, y } = middleOf(element);
   const covers = (/** @type {Element} */ input) => {
     const box = safeDom.rect(input);
     return box.left < x && x < box.right && box.top < y && y < box.bottom && getComputedStyle(input).opacity === "0";

@@ -31,12 +31,13 @@ export function showsBusyIndicator() {
 
 /**
  * Looks only where the page changes, as searching a large one would slow every action down.
- * @param {AbortSignal} signal Ends the watch. @returns {() => boolean} Whether one that has appeared since still shows.
+ * @param {Animation[]} animations The page's animations so far. @param {AbortSignal} signal Ends the watch.
+ * @returns {() => boolean} Whether one that has appeared since still shows.
  */
-export function watchBusyIndicators(signal) {
+export function watchBusyIndicators(animations, signal) {
   /** @type {Set<Element>} */
   const touched = new Set();
-  const earlier = new Set(document.getAnimations());
+  const earlier = new Set(animations);
   const observer = new MutationObserver((records) => {
     for (const record of records) {
       for (const node of record.type === "attributes" ? [record.target] : record.addedNodes) {

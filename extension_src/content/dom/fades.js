@@ -21,9 +21,12 @@ function timeLeft(animation, isNext) {
   return width * height >= SMALLEST_AREA && (isNext || isGoing || isBackdrop) ? Number(endTime) - Number(localTime) : 0;
 }
 
-/** @returns {() => Promise<void>} Waits for the fades that have begun since it was last called, and for one step more. */
-export function watchFades() {
-  const known = new WeakSet(document.getAnimations());
+/**
+ * @param {Animation[]} earlier The page's animations so far.
+ * @returns {() => Promise<void>} Waits for the fades that have begun since it was last called, and for one step more.
+ */
+export function watchFades(earlier) {
+  const known = new WeakSet(earlier);
   return async () => {
     for (const isNext of [false, true]) {
       const begun = document.getAnimations().filter((animation) => !known.has(animation));

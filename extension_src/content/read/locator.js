@@ -7,6 +7,7 @@ import { maskNamedSecrets } from "../core/named-secrets.js";
 import { withReadCache } from "../core/read-cache.js";
 import { documentTitle } from "../dom/document.js";
 import { CUSTOM_SELECTS } from "../dom/forms.js";
+import { controlOfLabel } from "../dom/labels.js";
 import { childNodesOf, laidOutText, safeDom } from "../dom/safe-dom.js";
 import { HIDDEN_VALUE, isSecret, noteSecretsIn } from "../dom/secrets.js";
 import { isDisabled, isVisible } from "../dom/visibility.js";
@@ -25,7 +26,8 @@ export function locatedControl(located) {
   );
   const element = around && !(around instanceof HTMLSelectElement) ? around : located;
   if (safeDom.matches(element, "input, textarea, select, button, a, [role]")) return element;
-  return /** @type {HTMLLabelElement | null} */ (safeDom.closest(element, "label"))?.control ?? element;
+  const label = /** @type {HTMLLabelElement | null} */ (safeDom.closest(element, "label"));
+  return (label && controlOfLabel(label)) ?? element;
 }
 
 /** @param {Element} element @param {string} kind */
