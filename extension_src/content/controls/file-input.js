@@ -132,10 +132,21 @@ function transferForPage(ours) {
  */
 function dropFiles(zone, transfer, reach, call) {
   const { x, y } = bringIntoView(zone);
-  const inner = deepElementFromPoint(x, y);
-  const hit = inner && flatPath(inner).includes(zone) ? inner : zone;
+  const underPointer = () => {
+    const top = deepElementFromPoint(x, y);
+    return top && (flatContains(zone, top) || flatContains(top, zone)) && !top.matches("html, body") ? top : zone;
+  };
   const init = { ...mouseInit({ x, y }), dataTransfer: transferForPage(transfer) };
-  const fire = (/** @type {string} */ type) => !hit.dispatchEvent(new DragEvent(type, init));
+  const fire = (/** @type {string} */ type, at = hit) => !at.dispatchEvent(new DragEvent(type, init));
+  const inner = deepElementFromPoint(x, y);
+  let hit = inner && flatContains(zone, inner) ? inner : zone;
+  fire("dragenter");
+  // A zone often takes the pointer from what is in it once a drag has entered.
+  if (hit === inner && underPointer() !== hit) {
+    hit = underPointer();
+    fire("dragenter");
+    fire("dragleave", inner);
+  }
   let [wantedHere, cancelledOutside] = [false, false];
   const listening = new AbortController();
   const noteCancelledOutside = (/** @type {Event} */ event) => {
@@ -150,7 +161,6 @@ function dropFiles(zone, transfer, reach, call) {
     };
     element.addEventListener("dragover", noteWanted, { signal: listening.signal });
   }
-  fire("dragenter");
   const wanted = fire("dragover");
   listening.abort();
   if (!wantedHere && !(wanted && reach === "anywhere")) {

@@ -38,6 +38,12 @@ TARGETS = {
     "closed shadow root": "<p id=host></p>"
     + BUTTON.format("chooser((input) => { host.attachShadow({mode: 'closed'}).append(input); input.click() })"),
     "drop zone": ZONE,
+    "text in a zone that takes the pointer from it": """<style>.over * { pointer-events: none }</style>
+        <div id=row><span id=file>Coffee</span></div><script>
+        ondragenter = () => row.classList.add("over");
+        ondragover = (event) => event.target === row && event.preventDefault();
+        ondragleave = (event) => event.target.classList.remove("over");
+        ondrop = (event) => { event.preventDefault(); send(event.dataTransfer.files) }</script>""",
     "page that cancels every drag": '<div id=file onclick="chooser((input) => input.click())">Attach</div>'
     "<script>ondragover = ondrop = (event) => event.preventDefault()</script>",
 }
