@@ -3,7 +3,7 @@
 import { Failure, quote } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
 import { emit } from "../core/port.js";
-import { clipText, isCutShort } from "../core/text.js";
+import { clipText, hasLetterOrDigit, isCutShort } from "../core/text.js";
 import { becomesTrue } from "../core/waiting.js";
 import { editorAroundHiddenInput, focusedElement, isTextField, takesText } from "../dom/editable.js";
 import { editorText } from "../dom/editor-text.js";
@@ -78,7 +78,7 @@ export class TypedText {
   #holdsTyped() {
     if (isTextField(this.#field) && this.#field.value === this.#around.join(this.#typed)) return true;
     // A mask shows its pattern once it has the focus, and the keys replace that.
-    if (!this.#editor) return !this.#before && this.#read() === this.#typed;
+    if (!this.#editor) return !hasLetterOrDigit(this.#before) && this.#read() === this.#typed;
     const [shown, typed] = [linesOf(this.#read()), linesOf(this.#typed)];
     if (!typed.length) return true;
     if (this.#editor === this.#field && this.#kept + this.#typed.length < ALL_DRAWN_CHARS) {

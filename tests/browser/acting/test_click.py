@@ -1,3 +1,4 @@
+import re
 import threading
 
 import pytest
@@ -92,7 +93,7 @@ def test_what_cannot_be_clicked_says_why_and_is_not_clicked(agent, site):
     assert covered.startswith("covered:")
     assert f'[{ref_of(page, "Cookie banner")}] button "Cookie banner"' in covered
     assert error(name="Off").startswith("disabled:")
-    assert error(selector="#unseen").startswith("not_visible:")
+    assert re.match("not_visible: .*`hover`", error(selector="#unseen"))
     assert error(name="Nobody").startswith("not_found:")
     assert error(selector="#nobody").startswith("not_found:")
     assert error(ref=ref_of(page, "Gone")).startswith("stale_ref:")

@@ -124,11 +124,13 @@ def test_a_save_that_the_server_refuses_is_noted(agent, site):
 
 def test_a_search_of_a_page_that_is_still_arriving_says_so(agent, site):
     def body():
-        yield "<h1>Start</h1>" + " " * 2000
+        yield "<div id=list></div><h1>Start</h1>" + " " * 2000
         site.closing.wait()
 
     agent.open(site.route("/slow", lambda _: Response(body())), waitUntil="commit")
+    agent.call("wait", text="Start")
     assert 'no match for "End" (still loading)' in agent.call("snapshot", find="End")
+    assert "nothing is shown in this target (still loading)" in agent.call("snapshot", selector="#list")
 
 
 def test_a_page_is_not_settled_before_the_search_that_an_edit_has_timed(agent, site):

@@ -425,3 +425,12 @@ def test_a_frames_editor_has_the_focus_only_after_it_was_typed_in(agent, site):
     assert "focused" in agent.call("snapshot")
     agent.call("press", key="Control+A")
     assert agent.evaluate("String(inner.getSelection())") == "Hello"
+
+
+def test_keys_that_replace_the_pattern_of_a_mask_get_no_note(agent, site):
+    agent.open(
+        site.page("""<input id=a aria-label=Code onfocus="value ||= '____'; setSelectionRange(0, 0)"
+            onkeypress="value = value.replace('_', event.key); return false">""")
+    )
+    assert "other text" not in agent.call("type", name="Code", text="1234")
+    assert agent.evaluate("a.value") == "1234"
