@@ -2,6 +2,7 @@
 
 import { Failure } from "../../shared/failure.js";
 import { Descend } from "../core/errors.js";
+import { isMoment } from "../core/text.js";
 import { afterTwoPageFrames, nextTask } from "../core/waiting.js";
 import { focusedElement, takesFocus } from "../dom/editable.js";
 import { flatClosest, flatContains, flatParent } from "../dom/flat-tree.js";
@@ -84,7 +85,7 @@ function isForNumbers(field) {
 
 /** @param {Element} field */
 function isForNumberOrDate(field) {
-  return isForNumbers(field) || hasCalendar(field) || (field instanceof HTMLInputElement && DATE.test(field.value));
+  return isForNumbers(field) || hasCalendar(field) || (field instanceof HTMLInputElement && isMoment(field.value));
 }
 
 /** Undefined if it is not in this frame yet, or if the focus would open it. @param {Target} target @param {Element} left */

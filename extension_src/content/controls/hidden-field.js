@@ -1,9 +1,10 @@
 // A date or tag field may only show, or gather, what a hidden field beside it holds for the form.
 
+import { isMoment } from "../core/text.js";
 import { becomesTrue } from "../core/waiting.js";
 import { isTextField } from "../dom/editable.js";
 import { flatPath } from "../dom/flat-tree.js";
-import { isMoment, isReformatOf } from "./value-matching.js";
+import { isReformatOf } from "./value-matching.js";
 
 /** @import { TextField } from "../dom/editable.js" */
 

@@ -107,10 +107,10 @@ export class OptionList {
   }
 
   #referenced() {
-    return this.#owners().flatMap((owner) => [
-      ...referencedBy(owner, "aria-controls"),
-      ...referencedBy(owner, "aria-owns"),
-    ]);
+    // While it is closed, a select may point to the box that shows its value.
+    return this.#owners()
+      .flatMap((owner) => [...referencedBy(owner, "aria-controls"), ...referencedBy(owner, "aria-owns")])
+      .filter((one) => one.role !== "textbox");
   }
 
   get expanded() {

@@ -2,6 +2,7 @@
 
 import { takeFocus } from "../act/focus.js";
 import { leaveControl } from "../act/leave.js";
+import { isMoment } from "../core/text.js";
 import { becomesTrue, sleep } from "../core/waiting.js";
 import { isTextField, takesText } from "../dom/editable.js";
 import { flatContains, flatPath } from "../dom/flat-tree.js";
@@ -13,7 +14,7 @@ import { matchOption, optionLabel, optionThatAdds } from "./options.js";
 import { readBack } from "./read-back.js";
 import { outsideOf } from "./select-box.js";
 import { firePress } from "./slider-pointer.js";
-import { isMoment, isReformatOf } from "./value-matching.js";
+import { isReformatOf } from "./value-matching.js";
 
 /** @import { TextField } from "../dom/editable.js" */
 /** @import { CustomSelect } from "./custom-select.js" */

@@ -1,5 +1,7 @@
 // Whether what a field shows is the value that it was given, reformatted.
 
+import { isMoment } from "../core/text.js";
+
 /** @param {string} text */
 export function withoutSpace(text) {
   return text.replace(/[\s\u200b\ufeff]+/g, "");
@@ -99,14 +101,6 @@ function swapsDayAndMonth(shown, given) {
   const [one, other] = [shown, given].map((text) => /^(\d\d?)([-/])(\d\d?)\2\d/.exec(text.trim()));
   if (!one || !other || one[2] !== other[2]) return false;
   return Number(one[1]) !== Number(other[1]) && Math.max(Number(one[1]), Number(one[3])) <= 12;
-}
-
-const MOMENT = /\d[-/.]\d+[-/.]\d|\d\/\d|\d:\d\d|\d ?[ap]m\b|\p{L}{3}.*\b(19|20)\d\d\b/iu;
-const LONGEST_MOMENT = 50;
-
-/** Whether it is a date or a time. @param {string} text */
-export function isMoment(text) {
-  return text.length <= LONGEST_MOMENT && MOMENT.test(text) && !/(:\d+){3}/.test(text);
 }
 
 /** @param {string} shown @param {string} given */

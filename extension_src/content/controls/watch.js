@@ -6,10 +6,12 @@ import { describe } from "../aria/describe.js";
 import { currentAction, failAction } from "../core/action.js";
 import { emit } from "../core/port.js";
 import { onRelease } from "../core/release.js";
+import { isMoment } from "../core/text.js";
 import { focusedElement } from "../dom/editable.js";
 import { blockEvent, MODIFIER_KEYS } from "../dom/events.js";
 import { flatContains, flatPath } from "../dom/flat-tree.js";
-import { formOwnerOf, isInSearchForm } from "../dom/forms.js";
+import { formOwnerOf, isInSearchForm, submitButtonsOf } from "../dom/forms.js";
+import { isSecret } from "../dom/secrets.js";
 import { isVisible } from "../dom/visibility.js";
 import { stopNotingAdditions } from "./shown-elsewhere.js";
 import { isBlank } from "./value-matching.js";
@@ -34,7 +36,7 @@ const KEYS_THAT_DO_NOT_EDIT = [...MODIFIER_KEYS, "Tab", "Unidentified"];
  * @property {Filling} filling
  * @property {string} seen The control's content when it was last looked at.
  * @property {boolean} [typed] Typing is the way out of a refused `fill`, so its loss stops no form.
- * @property {"button" | "choice" | "field"} [cause] What has been used since, and may change the value on purpose.
+ * @property {"button" | "choice" | "field" | "submit"} [cause] What has been used since, and may change the value on purpose.
  * @property {number} [causedAt]
  * @property {{stopsForm: boolean, told: boolean}} [loss]
  */
@@ -108,11 +110,12 @@ function checkValues() {
     const [emptied, reverted] = [isBlank(shown), shown === filling.before];
     const isOther = !emptied && !reverted;
     // A button sends the text away or steps it, a calendar or a slider sets another, and a closing dialog resets it.
-    const isAskedFor = cause === "button" ? emptied || isOther : cause === "choice" && isOther;
+    const isButton = cause === "button" || cause === "submit";
+    const isAskedFor = emptied ? isButton : isOther && (cause === "button" || cause === "choice");
     const isMeant = !loss && (isAskedFor || !isVisible(control));
     if (outcome === "elsewhere" || (outcome === "lost" && isMeant)) endWatch(control);
     else if (outcome !== "lost") watch.loss = undefined;
-    else watch.loss ??= { stopsForm: !cause || (cause !== "button" && !isOther), told: false };
+    else watch.loss ??= { stopsForm: !cause || (!isButton && !isOther), told: false };
   }
 }
 
@@ -136,14 +139,22 @@ function isEmpty(control) {
   return !watches.get(control)?.filling.read().trim();
 }
 
-/** @param {Watch["cause"]} cause */
-function setCause(cause) {
+/** @param {Watch["cause"]} cause @param {(control: Element) => unknown} [submits] Whether it sends that control's value. */
+function setCause(cause, submits) {
   checkValues();
   for (const [control, watch] of watches) {
     // An option of the field's own list may well empty it.
     watch.cause = cause === "choice" && control === focusedElement() ? "button" : cause;
+    // A page may hash a password as it sends it.
+    if (cause === "button" && submits?.(control) && !isSecret(control)) watch.cause = "submit";
     watch.causedAt = Date.now();
   }
+}
+
+/** @param {Element} button @param {Element} control */
+function isSubmitButtonFor(button, control) {
+  const form = formOwnerOf(control);
+  return form && submitButtonsOf(form).some((one) => one === button);
 }
 
 /** @param {Event} event */
@@ -154,7 +165,7 @@ function onPress(event) {
   const path = flatPath(target);
   const pressed = path.find((box) => box.matches(`${FIELDS}, ${BUTTONS}`));
   if (path.some((box) => box.matches(CHOICES))) setCause("choice");
-  else if (pressed) setCause(pressed.matches(FIELDS) ? "field" : "button");
+  else if (pressed) setCause(pressed.matches(FIELDS) ? "field" : "button", (one) => isSubmitButtonFor(pressed, one));
   else setCause(/pointer|grab/.test(getComputedStyle(target).cursor) ? "button" : "field");
 }
 
@@ -166,7 +177,8 @@ function onBlur(event) {
   for (const [control, watch] of watches) {
     // From here a field in a closed shadow root is seen as its host.
     if (flatContains(control, target) || flatContains(target, control)) watch.cause = undefined;
-    else if (isPressed && watch.cause === "button" && target.matches(FIELDS)) watch.cause = "field";
+    else if (isPressed && (watch.cause === "button" || watch.cause === "submit") && target.matches(FIELDS))
+      watch.cause = "field";
   }
 }
 
@@ -189,7 +201,9 @@ function onEdit() {
 
 /** @param {KeyboardEvent} event */
 function onKey({ key }) {
-  if (key === "Enter" || key === "Escape") setCause("button");
+  // In other fields Enter may choose a suggestion.
+  if (key === "Enter") setCause("button", (control) => isMoment(watches.get(control)?.seen ?? ""));
+  else if (key === "Escape") setCause("button");
   else if (!KEYS_THAT_DO_NOT_EDIT.includes(key)) onEdit();
 }
 

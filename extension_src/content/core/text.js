@@ -37,3 +37,11 @@ export function isCutShort(shown, given) {
   const [start, whole] = [plain(shown), plain(given.replace(/(?<=[.,]\d)0$|(?<=[.,])00?$/, ""))];
   return start.length > 0 && start.length < whole.length && whole.startsWith(start);
 }
+
+const MOMENT = /\d[-/.]\d+[-/.]\d|\d\/\d|\d:\d\d|\d ?[ap]m\b|\p{L}{3}.*\b(19|20)\d\d\b/iu;
+const LONGEST_MOMENT = 50;
+
+/** Whether it is a date or a time. @param {string} text */
+export function isMoment(text) {
+  return text.length <= LONGEST_MOMENT && MOMENT.test(text) && !/(:\d+){3}/.test(text);
+}

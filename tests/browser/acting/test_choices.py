@@ -214,3 +214,21 @@ def test_a_refusal_names_the_way_on_for_a_full_select_and_a_new_value(agent, sit
     )
     assert "empty it with `[]`" in agent.fails("select", name="Tags", labels=["Blue"])
     assert "`pressEnter`" in agent.fails("select", name="Tags", labels=["Green"])
+
+
+def test_a_select_that_points_to_its_own_value_while_it_is_closed(agent, site):
+    agent.open(
+        site.page("""<div id=box role=combobox tabindex=0 aria-label=Vendor aria-expanded=false aria-controls=shown>
+        <button>&times;</button><span id=shown role=textbox aria-readonly=true><span>Acme</span></span></div>
+        <ul id=list role=listbox hidden><li role=option>Acme<li role=option>Bolt</ul><script>
+        const show = (isOpen) => {
+          list.hidden = !isOpen;
+          box.ariaExpanded = isOpen;
+          box.setAttribute("aria-controls", isOpen ? "list" : "shown");
+        };
+        box.onclick = () => show(true);
+        list.onclick = ({target}) => { shown.innerHTML = `<span>${kept = target.textContent}</span>`; show(false) }
+        </script>""")
+    )
+    agent.call("select", name="Vendor", labels=["Bolt"])
+    assert agent.evaluate("kept") == "Bolt"

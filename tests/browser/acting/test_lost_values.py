@@ -259,3 +259,30 @@ def test_a_value_that_the_page_sets_is_no_edit(agent, site):
     agent.evaluate("box.value = 'next'")
     agent.call("click", name="Away")
     assert agent.evaluate("changes") == ["Q"]
+
+
+def rewritten(handler):
+    return f"""<form onsubmit="sent.push(day.value); return false"><input id=day aria-label=Day>
+    <button id=save>Save</button></form><script>sent = []; const rewrite = () => (day.value = "July 20, 2026");
+    {handler}</script>"""
+
+
+def test_a_date_in_words_that_is_misread_as_it_is_left_stops_the_form(agent, site):
+    agent.open(site.page(rewritten("save.onmousedown = day.onblur = rewrite")))
+    agent.call("fill", name="Day", text="4 July 2025")
+    assert agent.fails("click", name="Save").startswith("value_rejected")
+    assert agent.evaluate("sent") == []
+
+
+@pytest.mark.parametrize(
+    ("handler", "text", "tool", "arguments"),
+    [
+        ("save.onmousedown = rewrite", "soon", "click", {"name": "Save"}),
+        ("day.onkeydown = ({key}) => { if (key == 'Enter') rewrite() }", "4 July 2025", "press", {"key": "Enter"}),
+    ],
+)
+def test_a_value_that_is_rewritten_by_what_sends_it_is_told_of(agent, site, handler, text, tool, arguments):
+    agent.open(site.page(rewritten(handler)))
+    agent.call("fill", name="Day", text=text)
+    assert "took back the value" in agent.call(tool, **arguments)
+    assert agent.evaluate("sent") == ["July 20, 2026"]
