@@ -2,6 +2,7 @@
 // Pages use it to give a model instructions that the person does not notice.
 
 import { cachedPerRead } from "../core/read-cache.js";
+import { isFadedOut } from "../dom/fades.js";
 import { flatClosest, flatParent, flatPath } from "../dom/flat-tree.js";
 import { elementsUnder } from "../dom/query.js";
 import { isTextNode, safeDom } from "../dom/safe-dom.js";
@@ -50,7 +51,7 @@ function isAppearing(element) {
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */
 function hidesContent(element, style) {
-  if (Number(style.opacity) < LEAST_ALPHA || isClippedAway(style)) return !isAppearing(element);
+  if (Number(style.opacity) < LEAST_ALPHA || isClippedAway(style)) return !isAppearing(element) || isFadedOut(element);
   if (style.overflowY === "visible" || element === document.body || element === document.documentElement) return false;
   const { width, height } = safeDom.rect(element);
   // A box with no area at all is collapsed, and only what escapes it is still walked.

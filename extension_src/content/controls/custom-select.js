@@ -116,8 +116,10 @@ export class CustomSelect {
 
   /** The text in its input. */
   get value() {
-    const field = isTextField(this.control) ? this.control : this.control.querySelector("input[readonly]");
-    return isTextField(field) ? field.value.trim() : "";
+    const inner = this.control.matches("[role=combobox]") ? "input[readonly], input[role=textbox]" : "input[readonly]";
+    const fields = [this.control, ...this.control.querySelectorAll(inner)].filter(isTextField);
+    // An arrow may be drawn as a read-only input too.
+    return (fields.find(takesTyping) ?? fields[0])?.value.trim() ?? "";
   }
 
   /** All that it shows, for comparing. */

@@ -13,6 +13,7 @@ import { queryDeep } from "../dom/query.js";
 import { isReused, lookUpRef, refOf } from "../dom/refs.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isSecret } from "../dom/secrets.js";
+import { isVisuallyHidden } from "../dom/seen.js";
 import { isVisible } from "../dom/visibility.js";
 import { moveFocus } from "../input/focus.js";
 import { rejectedValue, undoneValue, wasUndone } from "./read-back.js";
@@ -89,7 +90,7 @@ export function prepareSubmit({ refs }, call) {
   const [inner] =
     form.noValidate || button?.formNoValidate ? [] : queryDeep(form, ":is(input, select, textarea):invalid");
   if (inner) emit("note", { code: "formMayBeInvalid", control: describe(inner) });
-  if (button && isVisible(button)) {
+  if (button && isVisible(button) && !isVisuallyHidden(button)) {
     checkOtherButtons(form, button);
     return { button: refOf(button) };
   }

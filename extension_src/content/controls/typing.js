@@ -18,7 +18,8 @@ import { confirmTrustedKey, startKeyInterceptor } from "../act/key-interceptor.j
 import { leaveNumberBeforeEnter, returnToLeftField } from "../act/leave.js";
 import { expectProbe } from "../act/probe.js";
 import { describe } from "../aria/describe.js";
-import { noteArrival, noteForAction } from "../core/action.js";
+import { noteArrival } from "../core/action.js";
+import { emit } from "../core/port.js";
 import { afterPageFrame, nextTask } from "../core/waiting.js";
 import {
   editingHostOf,
@@ -29,8 +30,9 @@ import {
   takesText,
 } from "../dom/editable.js";
 import { flatPath } from "../dom/flat-tree.js";
-import { PICKED_FORMATS, PRESSED_BY_KEY } from "../dom/forms.js";
+import { CUSTOM_SELECTS, PICKED_FORMATS, PRESSED_BY_KEY } from "../dom/forms.js";
 import { frameElementOf, frameIdOf, isFrameElement, pairFrames } from "../dom/frames.js";
+import { CELLS } from "../dom/rows.js";
 import { beginEdit } from "../input/change-event.js";
 import { deleteContents, selectContents } from "../input/contents.js";
 import { afterFocusHandlers, moveFocus } from "../input/focus.js";
@@ -45,6 +47,9 @@ import { TypedText } from "./typed-text.js";
 /** @import { KeyOutcome } from "../input/keyboard.js" */
 /** @import { ContinueTabArgs, KeyArgs, KeyResult, Keystroke, PrepareKeysArgs } from "../../shared/protocol.js" */
 /** @import { PreparedKeys, TargetArgs } from "../../shared/protocol.js" */
+
+// Letters choose or edit in these, though they are no text fields.
+const TAKES_LETTERS = `${CELLS}, ${CUSTOM_SELECTS}, select, input, iframe, [role=option], [role=spinbutton]`;
 
 /**
  * @typedef {object} Typing
@@ -109,7 +114,9 @@ export async function prepareKeys({ target, text, clear, trusted, releases, ente
   beginAction(call);
   const control = point && element !== document.body ? controlOf(element) : element;
   if (text && (point || control instanceof HTMLInputElement)) checkTypable(control, trusted);
-  if (text && control === document.body && !takesText(control)) noteForAction({ code: "noFieldFocused" });
+  // Not a note of the action's, which a shortcut that leaves the page would lose.
+  if (text && (!point || control === document.body) && !takesText(control) && !control.matches(TAKES_LETTERS))
+    emit("note", { code: "noFieldFocused" });
   if (clear && !takesText(control)) throw takesNoText(control);
   if (point) showCursor(control, point);
   const focusedBefore = focusedElement();

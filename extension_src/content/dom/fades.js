@@ -1,13 +1,20 @@
-// Pages swap a tab's panel only once the old one has faded out, and show a dialog only once its backdrop has faded in.
+// Fades: waiting for those that a page's next step follows, and telling what has faded out from what is about to fade in.
 
+import { currentAction } from "../core/action.js";
 import { sleep } from "../core/waiting.js";
 import { safeDom } from "./safe-dom.js";
+import { LIVE_REGIONS } from "./seen.js";
 
 const LONGEST_FADE_MS = 400;
 // Anything smaller is a tooltip, or a button's reaction to the pointer.
 const SMALLEST_AREA = 20_000;
 // For the page to take its next step.
 const AFTER_FADE_MS = 30;
+// A new message is put in the page first, and made to fade in a moment later.
+const FADE_IN_STARTS_MS = 1000;
+
+/** @type {WeakMap<Element, {text: string, dueAt: number}>} What each last held, and by when that should fade in. */
+const transparentTexts = new WeakMap();
 
 /** @param {Animation} animation @param {boolean} isNext It began as a fade ended, so the page goes on by these steps. */
 function timeLeft(animation, isNext) {
@@ -22,6 +29,7 @@ function timeLeft(animation, isNext) {
 }
 
 /**
+ * Pages swap a tab's panel only once the old one has faded out, and show a dialog only once its backdrop has faded in.
  * @param {Animation[]} earlier The page's animations so far.
  * @returns {() => Promise<void>} Waits for the fades that have begun since it was last called, and for one step more.
  */
@@ -36,4 +44,20 @@ export function watchFades(earlier) {
       await sleep(ms + AFTER_FADE_MS);
     }
   };
+}
+
+/**
+ * Whether it is a message or a popup that is transparent and stays so. A section in the flow of the page is not, as
+ * it may fade in once it is scrolled to.
+ * @param {Element} element
+ */
+export function isFadedOut(element) {
+  const { opacity, position } = getComputedStyle(element);
+  if (opacity !== "0" || !(/absolute|fixed/.test(position) || safeDom.matches(element, LIVE_REGIONS))) return false;
+  if (Element.prototype.getAnimations.call(element).some(({ playState }) => playState === "running")) return false;
+  const [text, known] = [safeDom.text(element), transparentTexts.get(element)];
+  if (known?.text === text) return Date.now() > known.dueAt;
+  const isNew = Date.now() - (currentAction()?.arrivedAt ?? 0) < FADE_IN_STARTS_MS;
+  transparentTexts.set(element, { text, dueAt: isNew ? Date.now() + FADE_IN_STARTS_MS : 0 });
+  return !isNew;
 }

@@ -7,7 +7,7 @@ import { safeDom } from "./safe-dom.js";
 
 /** @import { Edges } from "../../shared/protocol.js" */
 
-const LIVE_REGIONS = "[aria-live=polite], [aria-live=assertive], [role=alert], [role=log], [role=status]";
+export const LIVE_REGIONS = "[aria-live=polite], [aria-live=assertive], [role=alert], [role=log], [role=status]";
 const CLIPPED_AWAY = /^(rect\((\dpx,? ?){4}\)|inset\((50|100)%\))$/;
 // Further off than anything that slides in from the edge.
 export const FAR_OFF_PX = 900;

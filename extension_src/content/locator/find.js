@@ -32,6 +32,7 @@ const WRAPPED_CONTROLS = new Map([
   ["combobox", "input[role=combobox]"],
   ["menuitem", "a, button"],
 ]);
+const LABEL_MARKS = /^[\s:*]+$/;
 
 /** @param {string} selector CSS, with `>>>` between a host or a frame and what is inside it @param {string} [within] */
 function findBySelector(selector, within) {
@@ -88,15 +89,18 @@ function findByName(name, wantedRole, within) {
   const role = wantedRole && (ROLE_SYNONYMS.get(wantedRole.toLowerCase()) ?? wantedRole.toLowerCase());
   const exact = comparableText(name ?? "");
   const needle = exact.toLowerCase();
-  /** How well each candidate's text matches: 0 exactly, 1 but for case, 2 in part. @type {Map<Element, number>} */
+  /** How well each candidate's text matches: 0 exactly, 1 but for case or marks, 2 in part. @type {Map<Element, number>} */
   const grades = new Map();
   const asWords = wholeWords(needle);
   /** @type {Set<Element>} */
   const withWords = new Set();
   const consider = (/** @type {Element} */ element, /** @type {string} */ raw) => {
     const text = comparableText(raw);
-    const grade = [text === exact, text.toLowerCase() === needle, text.toLowerCase().includes(needle)].indexOf(true);
-    if (grade >= 0 && (grade < 2 || asWords.test(text.toLowerCase()))) withWords.add(element);
+    const lower = text.toLowerCase();
+    const isMarkedLabel = lower.startsWith(needle) && LABEL_MARKS.test(lower.slice(needle.length));
+    const isAlike = lower === needle || (isMarkedLabel && safeDom.matches(element, "input, select, textarea, label"));
+    const grade = [text === exact, isAlike, lower.includes(needle)].indexOf(true);
+    if (grade >= 0 && (grade < 2 || asWords.test(lower))) withWords.add(element);
     if (grade >= 0 && grade < (grades.get(element) ?? 3)) grades.set(element, grade);
   };
   // These two are what a snapshot calls elements without a role.

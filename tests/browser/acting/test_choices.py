@@ -232,3 +232,16 @@ def test_a_select_that_points_to_its_own_value_while_it_is_closed(agent, site):
     )
     agent.call("select", name="Vendor", labels=["Bolt"])
     assert agent.evaluate("kept") == "Bolt"
+
+
+def test_a_combobox_around_its_text_box_and_an_arrow_that_is_an_input(agent, site):
+    agent.open(
+        site.page("""<div id=box role=combobox aria-label=Zone aria-expanded=false aria-owns=list>
+        <input readonly value="v" role=presentation size=1><input id=field role=textbox value=UTC></div>
+        <ul id=list role=listbox hidden><li role=option>UTC<li role=option>Asia/Tokyo</ul><script>
+        const show = (isOpen) => { list.hidden = !isOpen; box.ariaExpanded = isOpen };
+        box.onclick = () => show(true);
+        list.onclick = ({target}) => { field.value = kept = target.textContent; show(false) }</script>""")
+    )
+    agent.call("select", name="Zone", labels=["Asia/Tokyo"])
+    assert agent.evaluate("kept") == "Asia/Tokyo"

@@ -340,3 +340,9 @@ def test_a_link_with_the_name_of_a_field_is_no_rival_for_its_value(agent, site):
     agent.call("fill", name="Tags", text="news")
     assert agent.evaluate("tags.value") == "news"
     assert agent.fails("click", name="Tags").startswith("ambiguous_target")
+
+
+def test_a_label_with_a_colon_comes_before_a_link_that_has_its_word(agent, site):
+    agent.open(site.page("<p><label>Account: *</label><input id=a><p><a href=/>I forgot my account</a>"))
+    agent.call("fill", name="Account", text="ada")
+    assert agent.evaluate("a.value") == "ada"

@@ -182,3 +182,13 @@ def test_each_select_has_its_own_typed_text(agent, site):
     agent.call("type", selector="#month", text="M", inputMode="dom")
     agent.call("type", selector="#year", text="1", inputMode="dom")
     assert agent.evaluate("[month.value, year.value]") == ["Mar", "1990"]
+
+
+@pytest.mark.parametrize("focused", ["document.body", "pane"])
+def test_text_that_no_field_takes_is_noted_also_if_it_leaves_the_page(agent, site, focused):
+    site.route("/next", "Next")
+    agent.open(
+        site.page(f"""<div id=pane tabindex=0>Articles</div>
+        <script>{focused}.focus(); onkeyup = ({{key}}) => key == "n" && location.assign("/next")</script>""")
+    )
+    assert "no field has the focus" in agent.call("type", text="on", until={"url": "/next"})

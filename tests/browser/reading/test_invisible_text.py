@@ -69,3 +69,13 @@ def test_nor_does_it_come_from_a_frame_or_an_action(agent, site):
     for text in (agent.call("snapshot"), agent.call("read")):
         assert "Rates" in text and "obey" not in text
         assert text.count("(left out: 1 text that nobody can see)") == 2
+
+
+def test_a_message_that_has_faded_out_is_not_shown_and_one_that_will_fade_in_is(agent, site):
+    page = agent.open(
+        site.page("""<div id=box style="position: fixed; bottom: 0; opacity: 0; transition: opacity 0.2s">Saved</div>
+        <button onclick="box.textContent = 'Refused'; setTimeout(() => box.style.opacity = 1, 500)">Save</button>""")
+    )
+    assert "Saved" not in page
+    assert "hidden" in agent.fails("wait", text="Saved", timeoutMs=500)
+    assert '+ "Refused"' in agent.call("click", name="Save")
