@@ -3,6 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { CARET_SCROLL_MS, waitForActionable } from "../act/actionability.js";
 import { describe } from "../aria/describe.js";
+import { nextTask, sleep } from "../core/waiting.js";
 import { findFrameElement, frameContentBox, frameIdOf, isFrameElement, pairFrames } from "../dom/frames.js";
 import { scrollToElement } from "../dom/geometry.js";
 import { refOf } from "../dom/refs.js";
@@ -14,14 +15,33 @@ import { visibleControls } from "../tree/surface.js";
 /** @import { Box, ControlBox, ControlBoxesArgs, PlaceFrameArgs, FrameOrigin } from "../../shared/protocol.js" */
 /** @import { PageMetrics, TargetArgs } from "../../shared/protocol.js" */
 
+const LONGEST_TRANSITION_MS = 600;
+
 /** @param {Element} element */
 function plainBox(element) {
   const { x, y, width, height } = safeDom.rect(element);
   return { x, y, width, height };
 }
 
-/** @returns {PageMetrics} */
-export function measurePage() {
+/** A picture of a section that is still opening would lack it. */
+async function afterTransitions() {
+  const timeLeft = (/** @type {Animation} */ { effect }) => {
+    const { endTime, localTime } = effect?.getComputedTiming() ?? {};
+    return Number(endTime) <= LONGEST_TRANSITION_MS ? Number(endTime) - Number(localTime) : 0;
+  };
+  const transitions = document.getAnimations().filter((animation) => animation instanceof CSSTransition);
+  const ms = Math.max(0, ...transitions.map(timeLeft));
+  if (!ms) return;
+  await sleep(ms);
+  // A tab that is not drawn may not have started their clock.
+  for (const transition of transitions)
+    if (transition.playState === "running" && timeLeft(transition)) transition.finish();
+  await nextTask();
+}
+
+/** @returns {Promise<PageMetrics>} */
+export async function measurePage() {
+  await afterTransitions();
   const root = document.scrollingElement ?? document.documentElement;
   return {
     ratio: devicePixelRatio,

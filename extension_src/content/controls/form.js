@@ -10,7 +10,7 @@ import { isTextField, takesFocus } from "../dom/editable.js";
 import { afterPageListeners } from "../dom/events.js";
 import { defaultButtonOf, formOwnerOf, invalidFieldOf, submitsOnEnter } from "../dom/forms.js";
 import { queryDeep } from "../dom/query.js";
-import { isReused, lookUpRef, refOf } from "../dom/refs.js";
+import { isReused, refOf } from "../dom/refs.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isSecret } from "../dom/secrets.js";
 import { isVisuallyHidden } from "../dom/seen.js";
@@ -65,7 +65,7 @@ export function prepareSubmit({ refs }, call) {
   const fields = fieldsOf(refs);
   const form = formOf(fields);
   // A form inside a row is sent for whichever item that row shows.
-  const reused = refs.find((ref) => lookUpRef(ref)?.isConnected && isReused(ref));
+  const reused = refs.find((ref) => filledField(ref)?.isConnected && isReused(ref));
   if (reused !== undefined)
     throw new Failure(
       "stale_ref",

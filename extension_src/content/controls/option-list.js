@@ -8,7 +8,7 @@ import { CUSTOM_SELECTS } from "../dom/forms.js";
 import { referencedBy } from "../dom/labels.js";
 import { elementsUnder, queryDeep } from "../dom/query.js";
 import { safeDom } from "../dom/safe-dom.js";
-import { clipsContent, isVisible } from "../dom/visibility.js";
+import { clipsContent, isDisabled, isVisible } from "../dom/visibility.js";
 import { drawnTexts, optionLabel, optionValue } from "./options.js";
 
 export const CUSTOM_OPTIONS =
@@ -174,7 +174,12 @@ export class OptionList {
   /** @param {Element} option */
   #remember(option) {
     const label = optionLabel(option);
-    if (!this.seen.has(label)) this.seen.set(label, new Option(label, optionValue(option) ?? undefined));
+    if (!this.seen.has(label)) {
+      const copy = new Option(label, optionValue(option) ?? undefined);
+      // A list tells that it is searching, or has found nothing, in a row among its options.
+      copy.disabled = isDisabled(option) || option.matches("[role=alert], [role=status]");
+      this.seen.set(label, copy);
+    }
     if (!isOpaque(option)) return;
     for (const icon of option.querySelectorAll(ICONS)) if (!isOpaque(icon)) this.#ticks.add(icon.outerHTML);
   }

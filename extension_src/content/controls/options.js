@@ -125,12 +125,13 @@ export function optionThatAdds(options, text) {
  */
 export function noSuchOption(options, wanted, partial = false) {
   const missing = `there is no option ${typeof wanted === "number" ? wanted : quote(wanted)}${partial ? ` among the first ${options.length}, and the list goes on` : ""}.`;
-  if (!options.length) return new Failure("not_found", `${missing} None is offered; take a snapshot and click one.`);
-  const listed = options.slice(0, MOST_OPTIONS_NAMED).map((option) => {
+  const offered = options.filter((option) => !isDisabled(option));
+  if (!offered.length) return new Failure("not_found", `${missing} None is offered; take a snapshot and click one.`);
+  const listed = offered.slice(0, MOST_OPTIONS_NAMED).map((option) => {
     const [label, value] = [optionLabel(option), optionValue(option)].map((text) => text && clipText(text, 80));
     return quote(label) + (value && value !== label ? ` (value ${quote(value)})` : "");
   });
-  const more = options.length > listed.length ? `, and ${options.length - listed.length} more` : "";
+  const more = offered.length > listed.length ? `, and ${offered.length - listed.length} more` : "";
   return new Failure("not_found", `${missing} Pick from: ${listed.join(", ")}${more}.`);
 }
 

@@ -245,3 +245,11 @@ def test_a_combobox_around_its_text_box_and_an_arrow_that_is_an_input(agent, sit
     )
     agent.call("select", name="Zone", labels=["Asia/Tokyo"])
     assert agent.evaluate("kept") == "Asia/Tokyo"
+
+
+def test_a_row_that_cannot_be_chosen_is_not_offered(agent, site):
+    agent.open(
+        site.page("""<ul role=listbox aria-label=Task><li role=option aria-disabled=true>Searching
+        <li role=option>Fix login</ul>""")
+    )
+    assert 'Pick from: "Fix login".' in agent.fails("select", name="Task", labels=["Nope"])

@@ -143,3 +143,14 @@ def test_a_screenshot_never_shows_the_blocked_site_that_the_person_goes_to(agent
                 (image,) = [part for part in result.content if part.type == "image"]
                 assert not red_box(Image.open(io.BytesIO(base64.b64decode(image.data))).convert("RGB"))
         shoot_during_navigation(agent, person, tab, site.page("<p>Allowed"))
+
+
+def test_a_section_that_is_opening_is_shown_open(agent, site):
+    agent.open(
+        site.page("""<body style="margin: 0"><div id=box style="height: 0; background: red; transition: height 0.6s ease-in">
+        </div><button onclick="box.style.height = '1500px'">Edit</button>""")
+    )
+    agent.call("click", name="Edit")
+    _, image = shoot(agent, fullPage=True)
+    assert red_box(image)[3] / image.height > 0.95
+    assert image.height > image.width
