@@ -98,6 +98,7 @@ class ReasonNote(TypedDict):
     code: Literal[
         "changesUnread",
         "domInputUsed",
+        "firstButtonPressed",
         "formNotSent",
         "mockRefused",
         "mocksEnded",

@@ -116,6 +116,8 @@ def note_text(note: Note) -> str:
             return f"a request that the page sent meanwhile failed ({note['reason']}); `network` shows it"
         case "nameInWord":
             return f"the name matched only a part of a word, in {note['control']}"
+        case "firstButtonPressed":
+            return f"this pressed the form's first button, {note['reason']}, so nothing may have been saved"
         case "formNotSent":
             return f"the form was not submitted, as a field is not valid: {note['reason']}"
         case "fieldOutsideForm":

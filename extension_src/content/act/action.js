@@ -9,6 +9,7 @@ import { allowOnePopup } from "../input/popups.js";
 import { watchChanges } from "../tree/changes.js";
 import { noteInvalidForm } from "./form-validation.js";
 import { listenToLinks } from "./links.js";
+import { noteDiscardingButton } from "./submit-button.js";
 import { keepUnsavedWork } from "./unsaved-work.js";
 
 /** @import { PageCall } from "../core/call.js" */
@@ -43,6 +44,7 @@ export function beginAction(call) {
   const options = { capture: true, signal };
   listenToLinks();
   addEventListener("click", noteInvalidForm, options);
+  addEventListener("click", noteDiscardingButton, options);
   for (const type of ["pointerdown", "keydown", "beforeinput"])
     addEventListener(type, (event) => event.isTrusted && allowOnePopup(), options);
   window.navigation?.addEventListener(

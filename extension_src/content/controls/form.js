@@ -2,6 +2,7 @@
 
 import { Failure, quote } from "../../shared/failure.js";
 import { checkEnabled } from "../act/actionability.js";
+import { buttonOfRow, checkOtherButtons } from "../act/submit-button.js";
 import { describe } from "../aria/describe.js";
 import { currentAction, noteArrival, noteForAction } from "../core/action.js";
 import { emit } from "../core/port.js";
@@ -18,7 +19,6 @@ import { isVisible } from "../dom/visibility.js";
 import { moveFocus } from "../input/focus.js";
 import { rejectedValue, undoneValue, wasUndone } from "./read-back.js";
 import { filledField, followRedrawnFields } from "./redrawn-fields.js";
-import { buttonOfRow, checkOtherButtons } from "./submit-button.js";
 import { endWatch } from "./watch.js";
 
 /** @import { PageCall } from "../core/call.js" */
@@ -90,10 +90,8 @@ export function prepareSubmit({ refs }, call) {
   const [inner] =
     form.noValidate || button?.formNoValidate ? [] : queryDeep(form, ":is(input, select, textarea):invalid");
   if (inner) emit("note", { code: "formMayBeInvalid", control: describe(inner) });
-  if (button && isVisible(button) && !isVisuallyHidden(button)) {
-    checkOtherButtons(form, button);
-    return { button: refOf(button) };
-  }
+  if (button) checkOtherButtons(form, button);
+  if (button && isVisible(button) && !isVisuallyHidden(button)) return { button: refOf(button) };
   if (!button && field && !hasActionOrMethod(form) && submitsOnEnter(form) && !isSecret(field))
     return { field: refOf(field) };
   if (button) checkEnabled(button, {});

@@ -16,7 +16,8 @@ const isCheckbox = (element) => element.matches("input[type=checkbox]");
  * @param {Element} caption
  */
 export function captionedBy(caption) {
-  const next = caption.nextElementSibling;
+  const isAloneInCell = caption.matches(":is(dt, th, td) > label:only-child");
+  const next = (isAloneInCell ? caption.parentElement : caption)?.nextElementSibling ?? null;
   // What has a label of its own is another field.
   if (caption instanceof HTMLLabelElement && !caption.control)
     return next && !next.matches("label, :has(label):not(:has([type=radio]))") && !labelsOf(next).length ? next : null;

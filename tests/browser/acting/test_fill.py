@@ -346,3 +346,12 @@ def test_a_label_with_a_colon_comes_before_a_link_that_has_its_word(agent, site)
     agent.open(site.page("<p><label>Account: *</label><input id=a><p><a href=/>I forgot my account</a>"))
     agent.call("fill", name="Account", text="ada")
     assert agent.evaluate("a.value") == "ada"
+
+
+def test_a_label_for_nothing_names_the_control_in_the_next_cell(agent, site):
+    agent.open(
+        site.page("""<dl><dt><label for=x>Mail me</label><dd><input id=a type=checkbox>
+        <dt><label for=y>ISO dates</label><dd><input id=b type=checkbox></dl>""")
+    )
+    agent.call("fill_form", fields=[{"name": "ISO dates", "value": True}])
+    assert agent.evaluate("[a.checked, b.checked]") == [False, True]

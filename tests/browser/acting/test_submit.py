@@ -189,3 +189,26 @@ def test_a_default_button_that_is_kept_off_the_screen_sends_the_form(agent, site
     agent.open(site.page(form("<input id=a>", "<input type=submit style='position: absolute; top: -10000px'>")))
     agent.call("fill_form", fields=fields(a="Ada"), submit=True)
     assert agent.evaluate("sent") == 1
+
+
+CANCEL_FIRST = "<div hidden><input type=submit value=Cancel><input type=submit value=OK></div>"
+
+
+def test_a_hidden_first_button_that_cancels_is_not_pressed(agent, site):
+    agent.open(site.page(form("<input id=a>", CANCEL_FIRST)))
+    assert 'first button is "Cancel"' in agent.fails("fill_form", fields=fields(a="Ada"), submit=True)
+    assert agent.evaluate("sent") == 0
+
+
+def test_a_hidden_first_button_without_words_is_pressed(agent, site):
+    agent.open(site.page(form("<input id=a>", "<button hidden></button><button>Delete</button><button>Save</button>")))
+    agent.call("fill_form", fields=fields(a="Ada"), submit=True)
+    assert agent.evaluate("sent") == 1
+
+
+@pytest.mark.parametrize("mode", ["auto", "dom"])
+def test_enter_that_presses_a_button_that_cancels_says_so(agent, site, mode):
+    site.route("/page", "Back")
+    agent.open(site.page(f"<form action=/page><input id=a>{CANCEL_FIRST}</form>"))
+    result = agent.call("type", selector="#a", text="Ada", pressEnter=True, inputMode=mode)
+    assert 'first button, "Cancel"' in result

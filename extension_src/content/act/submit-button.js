@@ -1,14 +1,16 @@
-// Which of a form's buttons `fill_form` may press.
+// Which of a form's buttons `fill_form` may press, and which one Enter has pressed.
 
 import { Failure, quote } from "../../shared/failure.js";
 import { describe, LONGEST_NAME } from "../aria/describe.js";
 import { nameOf } from "../aria/names.js";
 import { emit } from "../core/port.js";
-import { clipText } from "../core/text.js";
+import { clipText, comparableText, hasLetterOrDigit } from "../core/text.js";
+import { focusedElement } from "../dom/editable.js";
 import { flatClosest, flatContains } from "../dom/flat-tree.js";
-import { defaultButtonOf, submitButtonsOf } from "../dom/forms.js";
+import { defaultButtonOf, isSubmitButton, submitButtonsOf } from "../dom/forms.js";
 import { ROW_SELECTOR } from "../dom/rows.js";
 import { safeDom } from "../dom/safe-dom.js";
+import { isVisuallyHidden } from "../dom/seen.js";
 import { isVisible } from "../dom/visibility.js";
 
 // Whoever has filled a form in hardly means such a button, unless the only other choice is to go back. One without
@@ -40,19 +42,41 @@ export function buttonOfRow(fields, form) {
   );
 }
 
+/** A hidden button has no accessible name. @param {Element} button */
+function labelOfButton(button) {
+  const text = button instanceof HTMLInputElement ? button.value : safeDom.text(button);
+  return clipText(isVisible(button) ? nameOf(button) : comparableText(text), LONGEST_NAME);
+}
+
 /**
  * The first button may only preview, or be for another part of the form, such as the actions over a table.
  * @param {HTMLFormElement} form @param {Element} button
  */
 export function checkOtherButtons(form, button) {
-  const shown = submitButtonsOf(form).filter((one) => one !== button && isVisible(one));
-  const [name, ...others] = [button, ...shown].map((one) => clipText(nameOf(one), LONGEST_NAME));
-  if (!others.length || button !== defaultButtonOf(form)) return;
+  // A page may hide them all, and press them from buttons outside the form.
+  const rest = submitButtonsOf(form).filter((one) => one !== button && (isVisible(one) || !isVisible(button)));
+  const [name, ...others] = [button, ...rest].map(labelOfButton);
+  // One without words that nobody sees is only there for Enter.
+  const isForEnter = !name && (!isVisible(button) || isVisuallyHidden(button));
+  if (!others.length || button !== defaultButtonOf(form) || isForEnter) return;
   if (DISCARDS.test(name) && others.some((other) => !DISCARDS.test(other) && !CANCELS.test(other))) {
-    const choices = [button, ...shown].slice(-LISTED_BUTTONS).map((one) => describe(one));
+    const choices = [button, ...rest]
+      .filter(isVisible)
+      .slice(-LISTED_BUTTONS)
+      .map((one) => describe(one));
+    const remedy = choices.length > 1 ? `Click one: ${choices.join(", ")}.` : "Click the button that saves.";
     const cause = `every field was set, but the form's first button is ${quote(name)}, so it was not submitted`;
-    throw new Failure("ambiguous_target", `${cause}. Click one: ${choices.join(", ")}.`);
+    throw new Failure("ambiguous_target", `${cause}. ${remedy}`);
   }
   // A note of the action's would be lost with the page that submitting replaces.
   if (!others.includes(name)) emit("note", { code: "defaultButtonUsed", button: name, other: others[0] });
+}
+
+/** Enter in a field clicks the form's first button, whatever that does. @param {MouseEvent} event A click. */
+export function noteDiscardingButton(event) {
+  const [[button], field] = [event.composedPath(), focusedElement()];
+  if (event.detail || !isSubmitButton(button) || !(field instanceof HTMLInputElement) || isSubmitButton(field)) return;
+  if (!field.form || button !== defaultButtonOf(field.form) || submitButtonsOf(field.form).length < 2) return;
+  const name = labelOfButton(button);
+  if (hasLetterOrDigit(name) && DISCARDS.test(name)) emit("note", { code: "firstButtonPressed", reason: quote(name) });
 }
