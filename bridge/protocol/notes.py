@@ -97,6 +97,7 @@ class ReasonNote(TypedDict):
 
     code: Literal[
         "changesUnread",
+        "classesChanged",
         "domInputUsed",
         "firstButtonPressed",
         "formNotSent",

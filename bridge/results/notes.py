@@ -116,6 +116,8 @@ def note_text(note: Note) -> str:
             return f"a request that the page sent meanwhile failed ({note['reason']}); `network` shows it"
         case "nameInWord":
             return f"the name matched only a part of a word, in {note['control']}"
+        case "classesChanged":
+            return f"the target or a box around it changed its classes: {note['reason']}"
         case "firstButtonPressed":
             return f"this pressed the form's first button, {note['reason']}, so nothing may have been saved"
         case "formNotSent":
@@ -163,6 +165,7 @@ def is_warning_note(note: Note) -> bool:
     if note["code"] == "fieldsSet":
         return any("note" in field and is_warning_note(field["note"]) for field in note["fields"])
     return note["code"] not in (
+        "classesChanged",
         "clickSynthesized",
         "defaultButtonUsed",
         "domInputUsed",

@@ -388,7 +388,7 @@ export type ElementNote = {
 
 /** `reason` tells of an error that did not fail the call. */
 export type ReasonNote = {
-  code: "changesUnread" | "domInputUsed" | "firstButtonPressed" | "formNotSent" | "mockRefused" | "mocksEnded" | "popupStopped" | "requestFailed" | "routeRefused" | "routesEnded";
+  code: "changesUnread" | "classesChanged" | "domInputUsed" | "firstButtonPressed" | "formNotSent" | "mockRefused" | "mocksEnded" | "popupStopped" | "requestFailed" | "routeRefused" | "routesEnded";
   reason: string;
 };
 

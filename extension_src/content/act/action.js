@@ -1,12 +1,13 @@
 // This frame's part in an action: watching what it changes, and noticing what it sets off.
 
-import { currentAction, endAction, noteLeaving, startAction } from "../core/action.js";
+import { currentAction, endAction, noteForAction, noteLeaving, startAction } from "../core/action.js";
 import { emit } from "../core/port.js";
 import { nextMutation, nextTask } from "../core/waiting.js";
 import { watchBusyIndicators } from "../dom/busy.js";
 import { watchFades } from "../dom/fades.js";
 import { allowOnePopup } from "../input/popups.js";
 import { watchChanges } from "../tree/changes.js";
+import { watchPressedClasses } from "./class-changes.js";
 import { noteInvalidForm } from "./form-validation.js";
 import { listenToLinks } from "./links.js";
 import { noteDiscardingButton } from "./submit-button.js";
@@ -14,11 +15,20 @@ import { keepUnsavedWork } from "./unsaved-work.js";
 
 /** @import { PageCall } from "../core/call.js" */
 /** @import { ChangeWatch } from "../tree/changes.js" */
-/** @import { SettleArgs, Settled } from "../../shared/protocol.js" */
+/** @import { Note, SettleArgs, Settled } from "../../shared/protocol.js" */
 
 const LINGER_MS = 30;
 
-/** @type {{watch: ChangeWatch | undefined, lastChanges: string, isBusy?: () => boolean, afterFades?: () => Promise<void>} | undefined} What the current action has changed. */
+/**
+ * @typedef {object} Observed A quiet action watches nothing.
+ * @property {ChangeWatch} [watch]
+ * @property {string} lastChanges
+ * @property {() => boolean} [isBusy]
+ * @property {() => Promise<void>} [afterFades]
+ * @property {() => Note | undefined} [classChanges]
+ */
+
+/** @type {Observed | undefined} What the current action has changed. */
 let observed;
 
 /**
@@ -36,6 +46,7 @@ export function beginAction(call) {
     lastChanges: "null",
     isBusy: watch && watchBusyIndicators(animations, signal),
     afterFades: watch && watchFades(animations),
+    classChanges: watch && watchPressedClasses(signal),
   };
   signal.addEventListener("abort", () => {
     watch?.stop();
@@ -74,6 +85,8 @@ export async function settle({ waitForChange }) {
     await nextMutation(LINGER_MS);
     changes = seen.watch?.changes() ?? null;
   }
+  const note = changes ? undefined : seen.classChanges?.();
+  if (note) noteForAction(note);
   seen.lastChanges = JSON.stringify(changes);
   return { changes, busy: seen.isBusy?.(), ...action.takeReports() };
 }

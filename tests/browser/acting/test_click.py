@@ -407,3 +407,13 @@ def test_an_open_tree_item_is_pressed_on_its_own_row(agent, site):
     )
     agent.call("click", ref=ref_of(page, '"Sales"'))
     assert agent.evaluate("pressed") == "sales"
+
+
+def test_a_state_that_only_a_class_shows_is_noted(agent, site):
+    agent.open(
+        site.page("""<div id=row><button onclick="row.classList.toggle('marked')">Star</button></div>
+        <button onclick="classList.add('is-focused')">Nothing</button>""")
+    )
+    assert 'classes: +"marked"' in agent.call("click", name="Star")
+    assert 'classes: -"marked"' in agent.call("click", name="Star")
+    assert "classes" not in agent.call("click", name="Nothing")
