@@ -30,6 +30,7 @@ PlainNoteCode = Literal[
     "linkNeedsPopups",
     "noFieldFocused",
     "noOptionChosen",
+    "optionAdded",
     "optionsAlike",
     "optionsOnlyHighlighted",
     "pageClosedTab",

@@ -39,6 +39,7 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "noOptionChosen": "the text is entered, and no option is chosen",
     "choiceStillShown": "the select still shows a choice or a placeholder, so it may not be empty",
     "choiceAwaitsButton": "the choice is marked in a dialog, and not confirmed. Click the dialog's button for that",
+    "optionAdded": "the list had no such option, and took the text as a new value",
     "optionsAlike": "several options have that label, and the first was taken. For another, `select` by value or index",
     "optionsOnlyHighlighted": (
         "in a pair of lists this may only highlight the options. Click the button that moves them, before saving"

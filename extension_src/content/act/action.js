@@ -4,7 +4,7 @@ import { currentAction, endAction, noteForAction, noteLeaving, startAction } fro
 import { emit } from "../core/port.js";
 import { nextMutation, nextTask } from "../core/waiting.js";
 import { watchBusyIndicators } from "../dom/busy.js";
-import { watchFades } from "../dom/fades.js";
+import { afterScriptFades, watchFades } from "../dom/fades.js";
 import { allowOnePopup } from "../input/popups.js";
 import { watchChanges } from "../tree/changes.js";
 import { watchPressedClasses } from "./class-changes.js";
@@ -81,6 +81,7 @@ export async function settle({ waitForChange }) {
   await seen.afterFades?.();
   if (action.failure) throw action.failure;
   let changes = seen.watch?.changes() ?? null;
+  if (await afterScriptFades()) changes = seen.watch?.changes() ?? null;
   if (waitForChange && JSON.stringify(changes) === seen.lastChanges) {
     await nextMutation(LINGER_MS);
     changes = seen.watch?.changes() ?? null;

@@ -42,6 +42,11 @@ export function buttonOfRow(fields, form) {
   );
 }
 
+/** A page may keep one off the screen, for Enter. @param {Element} button */
+export function isShownButton(button) {
+  return isVisible(button) && !flatClosest(button, isVisuallyHidden);
+}
+
 /** A hidden button has no accessible name. @param {Element} button */
 function labelOfButton(button) {
   const text = button instanceof HTMLInputElement ? button.value : safeDom.text(button);
@@ -57,7 +62,7 @@ export function checkOtherButtons(form, button) {
   const rest = submitButtonsOf(form).filter((one) => one !== button && (isVisible(one) || !isVisible(button)));
   const [name, ...others] = [button, ...rest].map(labelOfButton);
   // One without words that nobody sees is only there for Enter.
-  const isForEnter = !name && (!isVisible(button) || isVisuallyHidden(button));
+  const isForEnter = !name && !isShownButton(button);
   if (!others.length || button !== defaultButtonOf(form) || isForEnter) return;
   if (DISCARDS.test(name) && others.some((other) => !DISCARDS.test(other) && !CANCELS.test(other))) {
     const choices = [button, ...rest]

@@ -46,5 +46,8 @@ export function describe(element) {
 
 /** @param {Element} editor */
 export function editorValue(editor) {
-  return ["", ...valueState(editorText(editor).trim())].join(" ");
+  const text = editorText(editor).trim();
+  // Older editors write their placeholder in as text, and say so with a class.
+  if (text && editor.classList.contains("placeholder")) return ` placeholder=${quote(clipText(text, 80))}`;
+  return ["", ...valueState(text)].join(" ");
 }

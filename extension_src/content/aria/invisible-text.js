@@ -2,14 +2,13 @@
 // Pages use it to give a model instructions that the person does not notice.
 
 import { cachedPerRead } from "../core/read-cache.js";
-import { isFadedOut } from "../dom/fades.js";
+import { isFadedOut, LEAST_ALPHA, noteOpaque, noteTransparent } from "../dom/fades.js";
 import { flatClosest, flatParent, flatPath } from "../dom/flat-tree.js";
 import { elementsUnder } from "../dom/query.js";
 import { isTextNode, safeDom } from "../dom/safe-dom.js";
 import { FAR_OFF_PX, isClippedAway, isSeen } from "../dom/seen.js";
 import { isSpokenCopy } from "./decoration.js";
 
-const LEAST_ALPHA = 0.06;
 const LEAST_FONT_PX = 4;
 // In each of red, green and blue, from 0 to 255.
 const LEAST_COLOUR_DIFFERENCE = 12;
@@ -51,7 +50,13 @@ function isAppearing(element) {
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */
 function hidesContent(element, style) {
-  if (Number(style.opacity) < LEAST_ALPHA || isClippedAway(style)) return !isAppearing(element) || isFadedOut(element);
+  if (Number(style.opacity) < LEAST_ALPHA) {
+    if (isAppearing(element)) return isFadedOut(element);
+    noteTransparent(element);
+    return true;
+  }
+  noteOpaque(element);
+  if (isClippedAway(style)) return !isAppearing(element);
   if (style.overflowY === "visible" || element === document.body || element === document.documentElement) return false;
   const { width, height } = safeDom.rect(element);
   // A box with no area at all is collapsed, and only what escapes it is still walked.
@@ -181,4 +186,9 @@ export function holdsInvisibleText(element) {
   const hasText = (/** @type {Element} */ holder) =>
     [...holder.childNodes].some((child) => isTextNode(child) && child.data.trim());
   return [element, ...safeDom.all(element, "*")].some((holder) => hasText(holder) && hidesItsText(holder));
+}
+
+/** Whether it is transparent or clipped away, or in a box that is. @param {Element} element */
+export function isInHidingBox(element) {
+  return surroundingsOf(element).hidden;
 }

@@ -25,6 +25,7 @@ import {
   optionLabel,
   optionParts,
   optionThatAdds,
+  optionValue,
 } from "./options.js";
 import { expectToStay, rejectedValue, STATE_CHANGE_MS } from "./read-back.js";
 import { clearerOf, clearOfRemovers, faceOf, otherChips, removerOf, wordsOf } from "./select-box.js";
@@ -79,6 +80,31 @@ export async function awaitList() {
   if (isOffering()) list.ignoresExpanded = !(await becomesTrue(() => list.expanded !== false, LIST_OPENS_MS));
 }
 
+/** Whether the list has only a row, without a role or a value, that says what was searched for. @param {CustomSelect} select */
+function repeatsSearch({ list, search }) {
+  const [row, other] = list.options();
+  return row && !other && !row.matches(CUSTOM_OPTIONS) && !optionValue(row) && optionLabel(row) === search?.text;
+}
+
+/**
+ * Such a row may add the text as a new value, and then repeats any other too. The real option's label need not be what
+ * the page searches by, so its first word is tried.
+ * @param {CustomSelect} select @param {string} wanted @param {() => unknown} isFound
+ */
+async function searchPastRepeat(select, wanted, isFound) {
+  const [start] = /^[\p{L}\p{N}]+(?=.)/u.exec(wanted) ?? [];
+  if (!start) return;
+  const repeatsStart = () => select.list.options().some((row) => optionLabel(row) === start && !optionValue(row));
+  await select.searchFor(start);
+  // The list may take a moment to follow.
+  const adds = await becomesTrue(repeatsStart, LIST_OPENS_MS);
+  if (adds && (await becomesTrue(isFound, LIST_LOADS_MS))) return;
+  await select.searchFor(wanted);
+  await becomesTrue(isFound, LIST_LOADS_MS);
+  await afterPageFrame();
+  if (adds && repeatsSearch(select)) select.note = { code: "optionAdded" };
+}
+
 /**
  * The ways to bring an option into view, each slower than the one before.
  * @type {Record<FindOptionArgs["way"], (select: CustomSelect, wanted: string | number, isFound: () => unknown, call: PageCall) => Promise<unknown>>}
@@ -90,6 +116,7 @@ const WAYS_TO_OPTION = {
     if (select.search?.text !== wanted || select.search.field.value !== wanted) await select.searchFor(wanted);
     await becomesTrue(isFound, LIST_LOADS_MS);
     await afterPageFrame();
+    if (repeatsSearch(select)) await searchPastRepeat(select, wanted, isFound);
   },
   async scroll(select, wanted, isFound, call) {
     const { list } = select;

@@ -2,7 +2,7 @@
 
 import { Failure, quote } from "../../shared/failure.js";
 import { checkEnabled } from "../act/actionability.js";
-import { buttonOfRow, checkOtherButtons } from "../act/submit-button.js";
+import { buttonOfRow, checkOtherButtons, isShownButton } from "../act/submit-button.js";
 import { describe } from "../aria/describe.js";
 import { currentAction, noteArrival, noteForAction } from "../core/action.js";
 import { emit } from "../core/port.js";
@@ -14,7 +14,6 @@ import { queryDeep } from "../dom/query.js";
 import { isReused, refOf } from "../dom/refs.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isSecret } from "../dom/secrets.js";
-import { isVisuallyHidden } from "../dom/seen.js";
 import { isVisible } from "../dom/visibility.js";
 import { moveFocus } from "../input/focus.js";
 import { rejectedValue, undoneValue, wasUndone } from "./read-back.js";
@@ -91,7 +90,7 @@ export function prepareSubmit({ refs }, call) {
     form.noValidate || button?.formNoValidate ? [] : queryDeep(form, ":is(input, select, textarea):invalid");
   if (inner) emit("note", { code: "formMayBeInvalid", control: describe(inner) });
   if (button) checkOtherButtons(form, button);
-  if (button && isVisible(button) && !isVisuallyHidden(button)) return { button: refOf(button) };
+  if (button && isShownButton(button)) return { button: refOf(button) };
   if (!button && field && !hasActionOrMethod(form) && submitsOnEnter(form) && !isSecret(field))
     return { field: refOf(field) };
   if (button) checkEnabled(button, {});

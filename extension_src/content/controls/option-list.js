@@ -14,7 +14,7 @@ import { drawnTexts, optionLabel, optionValue } from "./options.js";
 export const CUSTOM_OPTIONS =
   "[role=option], [role=treeitem], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox]";
 const LISTS = "[role=listbox], [role=menu], [role=tree]";
-const ROWS = "a, button, label, [role=row]";
+const ROWS = "a, button, label, [role=row], [data-value]";
 const ICONS = "svg, img, i";
 const ROWS_DRAWN_MS = 300;
 

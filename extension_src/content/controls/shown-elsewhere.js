@@ -3,9 +3,10 @@
 
 import { onRelease } from "../core/release.js";
 import { isTextField } from "../dom/editable.js";
-import { flatContains, flatPath } from "../dom/flat-tree.js";
+import { flatClosest, flatContains, flatPath } from "../dom/flat-tree.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { childNodesOf, safeDom } from "../dom/safe-dom.js";
+import { isVisuallyHidden } from "../dom/seen.js";
 import { isVisible } from "../dom/visibility.js";
 import { hasWords, withoutSpace, wordsOf } from "./value-matching.js";
 
@@ -86,7 +87,8 @@ function textsShownBy(node, field) {
   }
   const text = node instanceof Text ? node.data.trim() : "";
   const counts = text && !safeDom.closest(element, ECHOES) && !isComplaintAbout(field, element) && isVisible(element);
-  return counts && !isOffered(element, field) ? [text] : [];
+  // A field that grows with its text measures a copy of it off the screen.
+  return counts && !isOffered(element, field) && !flatClosest(element, isVisuallyHidden) ? [text] : [];
 }
 
 /** Whether it is a row to click in a popup, as the options of a list without roles are. @param {Element} element @param {Element} field */

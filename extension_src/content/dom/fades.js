@@ -1,10 +1,11 @@
 // Fades: waiting for those that a page's next step follows, and telling what has faded out from what is about to fade in.
 
 import { currentAction } from "../core/action.js";
-import { sleep } from "../core/waiting.js";
+import { becomesTrue, sleep } from "../core/waiting.js";
 import { safeDom } from "./safe-dom.js";
 import { LIVE_REGIONS } from "./seen.js";
 
+export const LEAST_ALPHA = 0.06;
 const LONGEST_FADE_MS = 400;
 // Anything smaller is a tooltip, or a button's reaction to the pointer.
 const SMALLEST_AREA = 20_000;
@@ -12,9 +13,12 @@ const SMALLEST_AREA = 20_000;
 const AFTER_FADE_MS = 30;
 // A new message is put in the page first, and made to fade in a moment later.
 const FADE_IN_STARTS_MS = 1000;
+const SCRIPT_FADE_SHOWS_MS = 200;
 
-/** @type {WeakMap<Element, {text: string, dueAt: number}>} What each last held, and by when that should fade in. */
-const transparentTexts = new WeakMap();
+/** @type {WeakMap<Element, "opaque" | {text: string, dueAt: number}>} Of a transparent one, its text and by when that should fade in. */
+const lastSeen = new WeakMap();
+/** @type {Set<Element>} */
+const mayBeFadingIn = new Set();
 
 /** @param {Animation} animation @param {boolean} isNext It began as a fade ended, so the page goes on by these steps. */
 function timeLeft(animation, isNext) {
@@ -55,9 +59,33 @@ export function isFadedOut(element) {
   const { opacity, position } = getComputedStyle(element);
   if (opacity !== "0" || !(/absolute|fixed/.test(position) || safeDom.matches(element, LIVE_REGIONS))) return false;
   if (Element.prototype.getAnimations.call(element).some(({ playState }) => playState === "running")) return false;
-  const [text, known] = [safeDom.text(element), transparentTexts.get(element)];
-  if (known?.text === text) return Date.now() > known.dueAt;
-  const isNew = Date.now() - (currentAction()?.arrivedAt ?? 0) < FADE_IN_STARTS_MS;
-  transparentTexts.set(element, { text, dueAt: isNew ? Date.now() + FADE_IN_STARTS_MS : 0 });
-  return !isNew;
+  return !isAboutToFadeIn(element);
+}
+
+/** @param {Element} element */
+export function noteOpaque(element) {
+  lastSeen.set(element, "opaque");
+}
+
+/** Whether an action has just brought this transparent element, or its text. @param {Element} element */
+function isAboutToFadeIn(element) {
+  const [text, known] = [safeDom.text(element), lastSeen.get(element)];
+  if (known !== "opaque" && known?.text === text) return Date.now() < known.dueAt;
+  const isNew = known !== "opaque" && Date.now() - (currentAction()?.arrivedAt ?? 0) < FADE_IN_STARTS_MS;
+  lastSeen.set(element, { text, dueAt: isNew ? Date.now() + FADE_IN_STARTS_MS : 0 });
+  return isNew;
+}
+
+/** A script fades something in by setting its style again and again. @param {Element} element */
+export function noteTransparent(element) {
+  if (element instanceof HTMLElement && element.style.opacity && isAboutToFadeIn(element)) mayBeFadingIn.add(element);
+}
+
+/** Waits for what was transparent when it was last looked at, and may be fading in. @returns {Promise<boolean>} Whether any shows. */
+export async function afterScriptFades() {
+  const elements = [...mayBeFadingIn];
+  mayBeFadingIn.clear();
+  const shows = (/** @type {Element} */ element) => Number(getComputedStyle(element).opacity) >= LEAST_ALPHA;
+  await becomesTrue(() => elements.every(shows), SCRIPT_FADE_SHOWS_MS);
+  return elements.some(shows);
 }

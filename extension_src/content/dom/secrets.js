@@ -66,8 +66,9 @@ export function namesSecret(text) {
 /** @param {HTMLInputElement | HTMLTextAreaElement} field */
 function hasSecretMarkup(field) {
   const autocomplete = field.getAttribute("autocomplete") ?? "";
-  // A combobox says "new-password" to keep the browser's own suggestions off its list.
-  const onlyOptsOut = autocomplete === "new-password" && (field.role === "combobox" || searchesHiddenSelect(field));
+  // These say "new-password" to keep the browser's own suggestions away.
+  const isOfOtherKind = () => field.type === "email" || field.role === "combobox" || searchesHiddenSelect(field);
+  const onlyOptsOut = autocomplete === "new-password" && isOfOtherKind();
   return field.type === "password" || (SECRET_AUTOCOMPLETE.test(autocomplete) && !onlyOptsOut);
 }
 

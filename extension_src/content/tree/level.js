@@ -3,6 +3,7 @@
 import { repeatsLink } from "../aria/decoration.js";
 import { hasPointerAttribute, LONGEST_NAME } from "../aria/describe.js";
 import { hiddenContentOf, isUnseenPart } from "../aria/hidden-content.js";
+import { isInHidingBox } from "../aria/invisible-text.js";
 import { NAMED_BY_CONTENT, nameOf } from "../aria/names.js";
 import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
 import { collapseSpace } from "../core/text.js";
@@ -183,6 +184,7 @@ export function levelOf(element, tag, around, walk) {
     line.note = LINES_NOTE;
   }
   if (line?.hasRef && ariaHidden && isOfNoUse(element, role, style)) line = null;
+  if (line?.role === "image" && !line.hasRef && isInHidingBox(element)) line = null;
   if (line && !line.hasRef && (textInName || repeatsParent(line))) line = null;
   const struck = outer.struck || isStruck(element, tag, style);
   if (struck && line?.nameCoversContent) line.states += " struck";

@@ -253,3 +253,23 @@ def test_a_row_that_cannot_be_chosen_is_not_offered(agent, site):
         <li role=option>Fix login</ul>""")
     )
     assert 'Pick from: "Fix login".' in agent.fails("select", name="Task", labels=["Nope"])
+
+
+@pytest.mark.parametrize(("label", "kept"), [("alice (Alice Wong)", "user 7"), ("carol (Carol Diaz)", None)])
+def test_a_row_that_repeats_the_search_is_taken_only_where_there_is_no_option(agent, site, label, kept):
+    agent.open(
+        site.page("""<div style="border: 1px solid"><span id=chip></span><input id=field aria-label=Cc></div>
+        <div id=list style="position: absolute; cursor: pointer" hidden></div><script>
+        field.oninput = () => {
+          list.hidden = !field.value;
+          list.innerHTML = `<div>${field.value}</div>`;
+          if (field.value == "alice") list.innerHTML += "<div data-value='user 7'>alice (Alice Wong)</div>";
+        };
+        list.onclick = ({target}) => {
+          kept = target.dataset.value ?? target.textContent;
+          [chip.textContent, field.value, list.hidden] = [target.textContent, "", true];
+        }</script>""")
+    )
+    result = agent.call("select", name="Cc", labels=[label])
+    assert agent.evaluate("kept") == (kept or label)
+    assert ("as a new value" in result) == (not kept)

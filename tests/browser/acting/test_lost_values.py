@@ -286,3 +286,11 @@ def test_a_value_that_is_rewritten_by_what_sends_it_is_told_of(agent, site, hand
     agent.call("fill", name="Day", text=text)
     assert "took back the value" in agent.call(tool, **arguments)
     assert agent.evaluate("sent") == ["July 20, 2026"]
+
+
+def test_a_copy_that_only_measures_the_text_is_no_tag(agent, site):
+    agent.open(
+        site.page("""<input aria-label=Cc oninput="ruler.textContent = value" onblur="value = ''">
+        <span id=ruler style="position: absolute; top: -99999px"></span>""")
+    )
+    assert agent.fails("fill_form", fields=[{"name": "Cc", "value": "bob"}]).startswith("value_rejected")

@@ -186,7 +186,7 @@ def test_a_field_that_is_rewritten_as_the_click_leaves_another_is_told_of(agent,
 
 
 def test_a_default_button_that_is_kept_off_the_screen_sends_the_form(agent, site):
-    agent.open(site.page(form("<input id=a>", "<input type=submit style='position: absolute; top: -10000px'>")))
+    agent.open(site.page(form("<input id=a>", "<p style='position: absolute; top: -10000px'><input type=submit>")))
     agent.call("fill_form", fields=fields(a="Ada"), submit=True)
     assert agent.evaluate("sent") == 1
 

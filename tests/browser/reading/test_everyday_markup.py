@@ -260,3 +260,8 @@ def test_an_error_that_only_a_wrappers_class_marks(agent, site):
         site.page('<p class="value error"><input aria-label=Days></p><p class=no-error><input aria-label=Name>')
     )
     assert body(page) == ['[1] textbox "Days" class=error', '[2] textbox "Name"']
+
+
+def test_a_placeholder_that_is_written_into_an_editor_is_not_its_value(agent, site):
+    page = agent.open(site.page("<div contenteditable class='editable placeholder'>Type your message</div>"))
+    assert 'textbox placeholder="Type your message"' in page

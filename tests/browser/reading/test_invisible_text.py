@@ -79,3 +79,21 @@ def test_a_message_that_has_faded_out_is_not_shown_and_one_that_will_fade_in_is(
     assert "Saved" not in page
     assert "hidden" in agent.fails("wait", text="Saved", timeoutMs=500)
     assert '+ "Refused"' in agent.call("click", name="Save")
+
+
+def test_text_that_a_script_is_fading_in_is_shown_and_what_it_has_made_transparent_is_not(agent, site):
+    agent.open(
+        site.page("""<p id=old>Empty</p><button onclick="old.style.opacity = 0;
+        old.insertAdjacentHTML('afterend', '<p id=row style=opacity:0>Topics');
+        setInterval(() => row.style.opacity = +row.style.opacity + 0.02, 20)">Add</button>""")
+    )
+    result = agent.call("click", name="Add")
+    assert '+ "Topics"' in result
+    assert '- "Empty"' in result
+
+
+def test_a_picture_that_is_transparent_is_left_out(agent, site):
+    mark = "<div style='opacity: {}'><svg role=img width=20 height=20><title>{}</title></svg></div>"
+    page = agent.open(site.page(mark.format(0, "Error") + mark.format(1, "Check")))
+    assert "Check" in page
+    assert "Error" not in page

@@ -78,3 +78,9 @@ def test_a_password_that_a_form_puts_into_the_address_is_not_shown(agent, site):
     assert site.seen("/in")[0].query == {"u": "ada", "p": "hunter 2&3"}
     assert "/in?u=ada&p=[redacted]" in seen
     assert "hunter" not in seen
+
+
+def test_an_address_that_only_opts_out_of_suggestions_is_shown(agent, site):
+    assert "ada@example.test" in agent.open(
+        site.page("<input type=email autocomplete=new-password value=ada@example.test>")
+    )
