@@ -2,7 +2,7 @@
 // Pages use it to give a model instructions that the person does not notice.
 
 import { cachedPerRead } from "../core/read-cache.js";
-import { isFadedOut, LEAST_ALPHA, noteOpaque, noteTransparent } from "../dom/fades.js";
+import { isFadedOut, isTransparentAtRest, LEAST_ALPHA, noteOpaque, noteTransparent } from "../dom/fades.js";
 import { flatClosest, flatParent, flatPath } from "../dom/flat-tree.js";
 import { elementsUnder } from "../dom/query.js";
 import { isTextNode, safeDom } from "../dom/safe-dom.js";
@@ -192,3 +192,10 @@ export function holdsInvisibleText(element) {
 export function isInHidingBox(element) {
   return surroundingsOf(element).hidden;
 }
+
+/** Of text that is not left out: it is made to fade in, and has not. @type {(element: Element) => boolean} */
+export const isYetToFadeIn = cachedPerRead((element) => {
+  const parent = flatParent(element);
+  if (surroundingsOf(element).style.opacity === "0" && isTransparentAtRest(element)) return true;
+  return parent !== null && isYetToFadeIn(parent);
+});

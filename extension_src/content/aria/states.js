@@ -150,7 +150,9 @@ function nativeStates(element, tag, role, name) {
   if (tag === "summary") return [safeDom.matches(element, "[open] > *") ? "expanded" : "collapsed"];
   if (tag === "dialog") return safeDom.matches(element, ":modal") ? ["modal"] : [];
   if (tag === "option") return safeDom.matches(element, ":checked") ? ["selected"] : [];
-  return RANGE_ROLES.has(role) ? valueState(rangeValue(element)) : [];
+  if (!RANGE_ROLES.has(role)) return [];
+  const max = role === "progressbar" && Number(safeDom.attribute(element, "aria-valuemax"));
+  return [...valueState(rangeValue(element)), ...(max && max !== 100 ? [`max=${max}`] : [])];
 }
 
 /** @param {Element} element @param {string} tag @param {string} role @param {string} name @param {boolean} disabled

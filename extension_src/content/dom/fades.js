@@ -50,16 +50,22 @@ export function watchFades(earlier) {
   };
 }
 
-/**
- * Whether it is a message or a popup that is transparent and stays so. A section in the flow of the page is not, as
- * it may fade in once it is scrolled to.
- * @param {Element} element
- */
-export function isFadedOut(element) {
-  const { opacity, position } = getComputedStyle(element);
-  if (opacity !== "0" || !(/absolute|fixed/.test(position) || safeDom.matches(element, LIVE_REGIONS))) return false;
+/** @param {Element} element */
+function isMessageOrPopup(element) {
+  return /absolute|fixed/.test(getComputedStyle(element).position) || safeDom.matches(element, LIVE_REGIONS);
+}
+
+/** Not a section out of view, which may fade in once it is scrolled to. @param {Element} element */
+export function isTransparentAtRest(element) {
+  if (getComputedStyle(element).opacity !== "0") return false;
   if (Element.prototype.getAnimations.call(element).some(({ playState }) => playState === "running")) return false;
-  return !isAboutToFadeIn(element);
+  const { top, bottom } = safeDom.rect(element);
+  return (bottom > 0 && top < innerHeight) || isMessageOrPopup(element);
+}
+
+/** Whether it is a message or a popup that is transparent and stays so. @param {Element} element */
+export function isFadedOut(element) {
+  return isTransparentAtRest(element) && isMessageOrPopup(element) && !isAboutToFadeIn(element);
 }
 
 /** @param {Element} element */

@@ -1,6 +1,7 @@
 // The elements and texts that label an element.
 
 import { cachedPerRead } from "../core/read-cache.js";
+import { flatContains } from "./flat-tree.js";
 import { childNodesOf, isElementNode, safeDom } from "./safe-dom.js";
 
 export const LABELABLE_TAGS = new Set(["button", "input", "meter", "output", "progress", "select", "textarea"]);
@@ -24,13 +25,17 @@ const labelsByTarget = cachedPerRead((/** @type {Document | ShadowRoot} */ root)
   return labels;
 });
 
-/** Two forms may use one id, and the browser then ties both labels to the first form's field. @param {HTMLLabelElement} label */
+/** Two fields may have one id, and the browser then ties both labels to the first. @param {HTMLLabelElement} label */
 export function controlOfLabel(label) {
   const { control, htmlFor } = label;
-  const form = control && htmlFor && safeDom.closest(label, "form");
-  if (!form || safeDom.closest(control, "form") === form) return control;
-  const [own] = safeDom.all(form, `:is(input, select, textarea)[id="${CSS.escape(htmlFor)}"]`);
-  return own ?? control;
+  if (!control || !htmlFor) return control;
+  const fields = `:is(input, select, textarea):not([type=hidden])[id="${CSS.escape(htmlFor)}"]`;
+  for (const box of [label.parentElement, safeDom.closest(label, "form")]) {
+    if (box && flatContains(box, control)) break;
+    const [own] = box ? safeDom.all(box, fields) : [];
+    if (own) return own;
+  }
+  return control;
 }
 
 /** @param {Element} control @returns {HTMLLabelElement[]} in document order */

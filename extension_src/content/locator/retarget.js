@@ -6,6 +6,7 @@ import { flatChildren } from "../dom/flat-tree.js";
 import { controlOfLabel, labelsOf } from "../dom/labels.js";
 import { safeDom } from "../dom/safe-dom.js";
 
+const BOXES = "input:is([type=checkbox], [type=radio])";
 const SLIDERS = "input[type=range], [role=slider]";
 
 /** @param {Element} element */
@@ -16,6 +17,10 @@ const isCheckbox = (element) => element.matches("input[type=checkbox]");
  * @param {Element} caption
  */
 export function captionedBy(caption) {
+  const previous = caption.previousElementSibling;
+  const followsBox = previous?.matches(BOXES) && caption.parentElement?.firstElementChild?.matches(BOXES);
+  if (caption instanceof HTMLLabelElement && !caption.control && previous && followsBox && !labelsOf(previous).length)
+    return previous;
   const isAloneInCell = caption.matches(":is(dt, th, td) > label:only-child");
   const next = (isAloneInCell ? caption.parentElement : caption)?.nextElementSibling ?? null;
   // What has a label of its own is another field.

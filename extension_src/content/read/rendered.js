@@ -3,7 +3,7 @@
 import { pictureIn } from "../aria/cell-picture.js";
 import { drawnText, numeral } from "../aria/generated.js";
 import { hiddenContentOf, isUnseenPart } from "../aria/hidden-content.js";
-import { hidesItsText, invisibleTextNote } from "../aria/invisible-text.js";
+import { hidesItsText, invisibleTextNote, isYetToFadeIn } from "../aria/invisible-text.js";
 import { NAMED_BY_CONTENT } from "../aria/names.js";
 import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
 import { ariaFlag, checkMark, headingLevel } from "../aria/states.js";
@@ -189,12 +189,18 @@ class HtmlWriter {
       else if (isTextNode(node) && level.style?.visibility === "visible" && !this.#leavesOut(node.data, level)) {
         // An editor indents with spaces that do not break.
         const escaped = escapeMarkup(level.pre ? shownText(node).replaceAll("\u00a0", " ") : shownText(node));
-        const text = level.struck && escaped.trim() ? `<s>${escaped}</s>` : escaped;
+        const struck = level.struck && escaped.trim() ? `<s>${escaped}</s>` : escaped;
+        const text = this.#isTransparent(node.data, level) ? `${struck} (transparent)` : struck;
         const plain = level.pre || !text.includes("\n");
         this.#html += plain ? text : text.replaceAll("\n", /^(pre|break)/.test(level.style.whiteSpace) ? "<br>" : " ");
       }
     }
     this.#flush();
+  }
+
+  /** @param {string} text @param {Pick<HtmlLevel, "element" | "inControl">} level */
+  #isTransparent(text, { element, inControl }) {
+    return this.visibleOnly && !inControl && element && text.trim() && isYetToFadeIn(element);
   }
 
   /** Counts a text that nobody can see. A control's name stays.

@@ -4,7 +4,7 @@ import { quote } from "../../shared/failure.js";
 import { withReadCache } from "../core/read-cache.js";
 import { clipText, comparableText } from "../core/text.js";
 import { nextMutation, sleep } from "../core/waiting.js";
-import { isFadedOut } from "../dom/fades.js";
+import { isTransparentAtRest } from "../dom/fades.js";
 import { flatClosest } from "../dom/flat-tree.js";
 import { findFrameElement } from "../dom/frames.js";
 import { scrollToElement } from "../dom/geometry.js";
@@ -39,7 +39,9 @@ function awaitedElements({ text, target }) {
     ...holdersOfText(scope, hasText),
     ...[...queryScope(scope, "input:is([type=submit], [type=button], [type=reset])")].filter(showsText),
   ]);
-  const shown = found.find((element) => isVisible(element) && showsText(element) && !flatClosest(element, isFadedOut));
+  const shown = found.find(
+    (element) => isVisible(element) && showsText(element) && !flatClosest(element, isTransparentAtRest),
+  );
   const hasSpaces = textMatcher(text ?? "", "", "\\s+");
   return { found: found.filter((element) => hasSpaces(safeDom.text(element)) || showsText(element)), shown };
 }

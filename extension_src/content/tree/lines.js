@@ -134,7 +134,8 @@ export function lineOf(element, tag, style, parent, { role: ariaRole, pointer, c
   if (pushed && (line.hasRef || holdsControls(element))) line.states += ` column=${pushed.column}`;
   line.note = virtualListNote(element, role, scrollable);
   if (clickable) withTick(line, element);
-  line.standsAlone = line.hasRef || (CONTENT_ROLES.has(role) && (role !== "heading" || line.name !== ""));
+  const isText = role === "heading" || role === "tooltip";
+  line.standsAlone = line.hasRef || (isText ? line.name !== "" : CONTENT_ROLES.has(role));
   line.foldable = !line.hasRef && !line.name && !line.states && !line.note && FOLDED_ROLES.has(role);
   line.takesText = !line.name && role !== "row" && (line.hasRef || TEXT_TAKING_ROLES.has(role));
   // An unnamed picture is worth a line only if it can be clicked.

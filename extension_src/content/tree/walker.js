@@ -5,7 +5,7 @@ import { pictureIn } from "../aria/cell-picture.js";
 import { lettersOf } from "../aria/decoration.js";
 import { editorValue, LONGEST_NAME } from "../aria/describe.js";
 import { drawnText, withGeneratedText } from "../aria/generated.js";
-import { hidesItsText } from "../aria/invisible-text.js";
+import { hidesItsText, isYetToFadeIn } from "../aria/invisible-text.js";
 import { LONGEST_VALUE } from "../aria/states.js";
 import { clipText, collapseSpace } from "../core/text.js";
 import { flatParent, hostedRoot } from "../dom/flat-tree.js";
@@ -51,6 +51,7 @@ export class SnapshotWalker {
   #preformatted = false;
   /** Whether all of the run is `aria-hidden`. */
   #runIsHidden = false;
+  #runIsTransparent = false;
   /** @type {Node[]} */
   #runEnds = [];
 
@@ -208,10 +209,12 @@ export class SnapshotWalker {
       this.#runEnds = [node, node];
       this.#preformatted = false;
       this.#runIsHidden = true;
+      this.#runIsTransparent = true;
     }
     if (!blank) this.#runEnds[1] = node;
     this.#preformatted ||= keepsSpace;
     this.#runIsHidden &&= ariaHidden || blank;
+    this.#runIsTransparent &&= blank || (level.element !== null && isYetToFadeIn(level.element));
     // A text that becomes a name has to stay one that the element can be found by.
     const isName =
       parent?.hasRef && parent.takesText && level.struck && safeDom.text(parent.node).trim() === text.trim();
@@ -236,6 +239,7 @@ export class SnapshotWalker {
     for (const piece of textPieces(text)) {
       const line = new SnapshotLine(first, "", piece, parent);
       line.lastNode = last;
+      if (this.#runIsTransparent) line.states = " transparent";
       if (parent?.takesText && !parent.children && piece.length <= LONGEST_NAME) {
         parent.name = piece;
         parent.takesText = false;

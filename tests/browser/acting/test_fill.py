@@ -355,3 +355,17 @@ def test_a_label_for_nothing_names_the_control_in_the_next_cell(agent, site):
     )
     agent.call("fill_form", fields=[{"name": "ISO dates", "value": True}])
     assert agent.evaluate("[a.checked, b.checked]") == [False, True]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<p><input id=same type=checkbox><label for=same>{}</label>",
+        "<p><input type=checkbox><label>{}</label>",
+        "<input type=checkbox><label>{}</label>",
+    ],
+)
+def test_a_box_is_named_by_the_label_after_it(agent, site, row):
+    agent.open(site.page(f"<form>{''.join(map(row.format, ['News', 'SMS', 'Post']))}</form>"))
+    agent.call("fill_form", fields=[{"name": "SMS", "value": True}])
+    assert agent.evaluate("[...document.forms[0].elements].map((box) => box.checked)") == [False, True, False]

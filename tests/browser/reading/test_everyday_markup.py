@@ -265,3 +265,11 @@ def test_an_error_that_only_a_wrappers_class_marks(agent, site):
 def test_a_placeholder_that_is_written_into_an_editor_is_not_its_value(agent, site):
     page = agent.open(site.page("<div contenteditable class='editable placeholder'>Type your message</div>"))
     assert 'textbox placeholder="Type your message"' in page
+
+
+def test_a_tooltip_and_the_end_of_a_progress_bar_are_shown(agent, site):
+    page = agent.open(
+        site.page("<div role=tooltip><p>Ships soon</div><div role=progressbar aria-valuenow=3 aria-valuemax=5>.</div>")
+    )
+    assert 'tooltip "Ships soon"' in page
+    assert 'progressbar value="3" max=5' in page

@@ -97,3 +97,15 @@ def test_a_picture_that_is_transparent_is_left_out(agent, site):
     page = agent.open(site.page(mark.format(0, "Error") + mark.format(1, "Check")))
     assert "Check" in page
     assert "Error" not in page
+
+
+def test_text_in_view_that_has_not_faded_in_is_marked(agent, site):
+    page = agent.open(
+        site.page("""<p id=box style="opacity: 0; transition: opacity 0.1s">Approved</p>
+        <button onclick="box.style.opacity = 1">Details</button>""")
+    )
+    assert '"Approved" transparent' in page
+    assert "Approved (transparent)" in agent.call("read")
+    assert "hidden" in agent.fails("wait", text="Approved", timeoutMs=500)
+    assert '"Approved"' in agent.call("click", name="Details", until={"text": "Approved"})
+    assert "transparent" not in agent.call("snapshot")
