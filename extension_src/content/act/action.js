@@ -10,7 +10,7 @@ import { watchChanges } from "../tree/changes.js";
 import { watchPressedClasses } from "./class-changes.js";
 import { noteInvalidForm } from "./form-validation.js";
 import { listenToLinks } from "./links.js";
-import { noteDiscardingButton } from "./submit-button.js";
+import { noteFirstButton } from "./submit-button.js";
 import { keepUnsavedWork } from "./unsaved-work.js";
 
 /** @import { PageCall } from "../core/call.js" */
@@ -55,7 +55,7 @@ export function beginAction(call) {
   const options = { capture: true, signal };
   listenToLinks();
   addEventListener("click", noteInvalidForm, options);
-  addEventListener("click", noteDiscardingButton, options);
+  addEventListener("click", noteFirstButton, options);
   for (const type of ["pointerdown", "keydown", "beforeinput"])
     addEventListener(type, (event) => event.isTrusted && allowOnePopup(), options);
   window.navigation?.addEventListener(

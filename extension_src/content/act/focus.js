@@ -3,8 +3,10 @@
 import { Failure } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
 import { nextTask } from "../core/waiting.js";
-import { editingHostOf, focusedElement, takesFocus } from "../dom/editable.js";
+import { editingHostOf, focusedElement, isTextField, takesFocus } from "../dom/editable.js";
 import { flatContains, flatPath } from "../dom/flat-tree.js";
+import { safeDom } from "../dom/safe-dom.js";
+import { isVisible } from "../dom/visibility.js";
 import { focusForKeys } from "../input/caret.js";
 import { moveFocus } from "../input/focus.js";
 
@@ -64,6 +66,15 @@ export function focusInOtherFrame(element) {
 
 /** @param {Element} element */
 export function takesNoText(element) {
-  const remedy = element.matches("input[type=file]") ? "Use `upload`." : "Pick a field or an editor, or `click` this.";
+  const field = fieldAfter(element);
+  const other = field ? `The field after it is ${describe(field)}.` : "Pick a field or an editor, or `click` this.";
+  const remedy = element.matches("input[type=file]") ? "Use `upload`." : other;
   return new Failure("not_editable", `${describe(element)} takes no text. ${remedy}`);
+}
+
+/** A text may be the caption of the next field, with nothing in the markup to say so. @param {Element} element */
+function fieldAfter(element) {
+  const next = element.matches("a, button, input") ? null : element.nextElementSibling;
+  const fields = next ? [next, ...safeDom.all(next, "input, textarea")].filter(isTextField).filter(isVisible) : [];
+  return fields.length === 1 ? fields[0] : undefined;
 }

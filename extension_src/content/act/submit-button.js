@@ -17,7 +17,13 @@ import { isVisible } from "../dom/visibility.js";
 // words is often the cross on a tag.
 const DISCARDS = /^\P{L}*($|(cancel|clear|delete|discard|remove|reset)\b)/iu;
 const CANCELS = /^\W*(back|close|keep|no)\b/i;
+const PREVIEWS = /^\W*preview\b/i;
 const LISTED_BUTTONS = 6;
+
+/** @param {string} name Of a button. */
+function savesNothing(name) {
+  return DISCARDS.test(name) || CANCELS.test(name);
+}
 
 /**
  * Where each row of a form has the same buttons, the form's first one would act on the first row.
@@ -64,7 +70,7 @@ export function checkOtherButtons(form, button) {
   // One without words that nobody sees is only there for Enter.
   const isForEnter = !name && !isShownButton(button);
   if (!others.length || button !== defaultButtonOf(form) || isForEnter) return;
-  if (DISCARDS.test(name) && others.some((other) => !DISCARDS.test(other) && !CANCELS.test(other))) {
+  if (DISCARDS.test(name) && others.some((other) => !savesNothing(other))) {
     const choices = [button, ...rest]
       .filter(isVisible)
       .slice(-LISTED_BUTTONS)
@@ -73,15 +79,18 @@ export function checkOtherButtons(form, button) {
     const cause = `every field was set, but the form's first button is ${quote(name)}, so it was not submitted`;
     throw new Failure("ambiguous_target", `${cause}. ${remedy}`);
   }
+  // A long form has the same buttons at both ends. One that is repeated for each editor is another matter.
+  const different = others.filter((other) => other !== name && !(others.includes(name) && savesNothing(other)));
   // A note of the action's would be lost with the page that submitting replaces.
-  if (!others.includes(name)) emit("note", { code: "defaultButtonUsed", button: name, other: others[0] });
+  if (different.length) emit("note", { code: "defaultButtonUsed", button: name, other: different[0] });
 }
 
 /** Enter in a field clicks the form's first button, whatever that does. @param {MouseEvent} event A click. */
-export function noteDiscardingButton(event) {
+export function noteFirstButton(event) {
   const [[button], field] = [event.composedPath(), focusedElement()];
   if (event.detail || !isSubmitButton(button) || !(field instanceof HTMLInputElement) || isSubmitButton(field)) return;
   if (!field.form || button !== defaultButtonOf(field.form) || submitButtonsOf(field.form).length < 2) return;
   const name = labelOfButton(button);
-  if (hasLetterOrDigit(name) && DISCARDS.test(name)) emit("note", { code: "firstButtonPressed", reason: quote(name) });
+  if ((hasLetterOrDigit(name) && DISCARDS.test(name)) || PREVIEWS.test(name))
+    emit("note", { code: "firstButtonPressed", reason: quote(name) });
 }

@@ -7,6 +7,8 @@ import { controlOfLabel, labelsOf } from "../dom/labels.js";
 import { safeDom } from "../dom/safe-dom.js";
 
 const BOXES = "input:is([type=checkbox], [type=radio])";
+const CAPTION_CELLS =
+  "th:has(+ td), dt:has(+ dd), form td:first-child:has(+ td input):not(:has(a, input, select, textarea))";
 const SLIDERS = "input[type=range], [role=slider]";
 
 /** @param {Element} element */
@@ -26,7 +28,7 @@ export function captionedBy(caption) {
   // What has a label of its own is another field.
   if (caption instanceof HTMLLabelElement && !caption.control)
     return next && !next.matches("label, :has(label):not(:has([type=radio]))") && !labelsOf(next).length ? next : null;
-  if (!next || !caption.matches("th:has(+ td), dt:has(+ dd)") || caption.closest("[role$=grid]")) return null;
+  if (!next || !caption.matches(CAPTION_CELLS) || caption.closest("[role$=grid]")) return null;
   // Such a heading names a record, whose fields are in several columns.
   return next.matches(":has(+ td, + dd)") ? null : next;
 }

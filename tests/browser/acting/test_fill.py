@@ -369,3 +369,10 @@ def test_a_box_is_named_by_the_label_after_it(agent, site, row):
     agent.open(site.page(f"<form>{''.join(map(row.format, ['News', 'SMS', 'Post']))}</form>"))
     agent.call("fill_form", fields=[{"name": "SMS", "value": True}])
     assert agent.evaluate("[...document.forms[0].elements].map((box) => box.checked)") == [False, True, False]
+
+
+def test_a_text_before_a_field_names_it_in_a_table_and_points_to_it_elsewhere(agent, site):
+    agent.open(site.page("<form><table><tr><td>New name<td><input id=a></table><div>Contact</div><input value=old>"))
+    agent.call("fill", name="New name", text="Tools")
+    assert agent.evaluate("a.value") == "Tools"
+    assert 'textbox value="old"' in agent.fails("fill", name="Contact", text="Ada")

@@ -212,3 +212,10 @@ def test_enter_that_presses_a_button_that_cancels_says_so(agent, site, mode):
     agent.open(site.page(f"<form action=/page><input id=a>{CANCEL_FIRST}</form>"))
     result = agent.call("type", selector="#a", text="Ada", pressEnter=True, inputMode=mode)
     assert 'first button, "Cancel"' in result
+
+
+@pytest.mark.parametrize(("labels", "noted"), [("Preview Preview Save", True), ("Save Cancel Save Cancel", False)])
+def test_a_repeated_first_button_is_named_where_another_may_save(agent, site, labels, noted):
+    agent.open(site.page(form("<input id=a>", "".join(f"<button>{label}</button>" for label in labels.split()))))
+    assert ("first button" in agent.call("fill_form", fields=fields(a="Ada"), submit=True)) == noted
+    assert ("first button" in agent.call("press", selector="#a", key="Enter")) == noted
