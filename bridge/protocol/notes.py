@@ -43,6 +43,7 @@ PlainNoteCode = Literal[
     "popupSiteBlocked",
     "requestsPending",
     "routeUndecided",
+    "rowsMayBeMissing",
     "selectReplaced",
     "socketPending",
     "tabReloaded",

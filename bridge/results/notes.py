@@ -59,6 +59,7 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "popupSiteBlocked": "the new tab was not loaded, as the user has closed this site to agents. `close` it",
     "requestsPending": "requests that it started are still in flight",
     "routeUndecided": "a request failed, as its route was not fulfilled, continued or aborted in two minutes",
+    "rowsMayBeMissing": "a part of the list stayed empty, so rows may be missing",
     "selectReplaced": "the page drew the select anew, and it may still hold what it had. Look at it",
     "socketPending": "work may be pending: a message that it sent over a WebSocket has no answer yet",
     "tabReloaded": "the browser had unloaded this tab, so it was loaded again",

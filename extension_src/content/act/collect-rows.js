@@ -1,6 +1,7 @@
 // `read` with `mode: rows`: scrolls through a list or grid and collects each row once.
 
 import { Failure } from "../../shared/failure.js";
+import { emit } from "../core/port.js";
 import { withReadCache } from "../core/read-cache.js";
 import { onRelease } from "../core/release.js";
 import { hasLetterOrDigit } from "../core/text.js";
@@ -25,6 +26,7 @@ const LISTS = "table, [role=grid], [role=treegrid], [role=table], [role=listbox]
 const STEP_VIEWS = 0.8;
 const ROWS_LOAD_MS = 2000;
 const LIST_GROWS_MS = 700;
+const GAP_ROWS = 3;
 const KEPT_WALKS = 8;
 
 /** @param {DrawnRow} row */
@@ -45,6 +47,7 @@ class RowWalk {
   /** @type {Set<number>} */ #indexes = new Set();
   /** @type {{text: string, middle: number} | undefined} The latest row, and its place in the scrolled content. */ #last;
   #count = 0;
+  /** At the last look, rows filled the view. */ #wasFull = false;
 
   /** @param {Element} list */
   constructor(list) {
@@ -61,19 +64,38 @@ class RowWalk {
     this.columnCount = numberIn(grid, "aria-colcount") ?? 0;
   }
 
+  /** Whether a part of the view has no rows, as a list may draw nothing for those that it is fetching. @param {DrawnRow[]} rows */
+  #hasGap(rows) {
+    const { list, box } = this;
+    if (box === pageScroller() || rows.some((row) => row.isHeader || row.index !== undefined)) return false;
+    const [view, area] = [safeDom.rect(box), safeDom.rect(list)];
+    const [start, end] = [Math.max(view.top, area.top), Math.min(view.top + box.clientHeight, area.bottom)];
+    const shown = rows.filter(({ top, height }) => top + height > start && top < end);
+    if (!shown.length) return end > start;
+    const tolerated = GAP_ROWS * Math.max(...shown.map(({ height }) => height));
+    const bottoms = [start, ...shown.map(({ top, height }) => top + height)];
+    // A list may end in a margin.
+    const tops = [...shown.map(({ top }) => top), ...(roomToScroll(box, "down") > box.clientHeight / 2 ? [end] : [])];
+    return tops.some((top, at) => top - bottoms[at] > tolerated);
+  }
+
   /** The drawn rows. A grid that draws only the columns in view is moved across for the others. */
   async #look() {
     const read = () => withReadCache(() => drawnRows(this.list, this.box));
     let rows = read();
     const isBlank = (/** @type {DrawnRow} */ row) => !textOf(row).trim();
     // Rows that are still being fetched are drawn empty, many together.
-    const isLoading = () => rows.filter(isBlank).length > 2 || queryDeep(this.list, "[aria-busy=true]").length > 0;
+    const lacksRows = () => this.#wasFull && this.#hasGap(rows);
+    const isLoading = () =>
+      rows.filter(isBlank).length > 2 || queryDeep(this.list, "[aria-busy=true]").length > 0 || lacksRows();
     if (isLoading()) {
       await becomesTrue(() => {
         rows = read();
         return !isLoading();
       }, ROWS_LOAD_MS);
     }
+    if (lacksRows()) emit("note", { code: "rowsMayBeMissing" });
+    this.#wasFull = rows.length > GAP_ROWS && !this.#hasGap(rows);
     if (!rows.some((row) => row.hasColumnNumbers) || rows.some((row) => row.cells.size >= this.columnCount))
       return rows;
     const across = [this.box, this.list, ...elementsUnder(this.list)].find((box) => isUserScrollable(box, "right"));

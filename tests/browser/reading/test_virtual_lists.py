@@ -118,3 +118,23 @@ def test_a_list_below_other_content_has_no_more_rows(agent, site):
         site.page(f"<div style='height:300px; overflow:auto'><p style='height:500px'>New<div>{cards}</div></div>")
     )
     assert "rows are rendered" not in agent.call("snapshot")
+
+
+@pytest.mark.parametrize("arrives", [True, False])
+def test_rows_that_are_not_drawn_until_they_are_fetched(agent, site, arrives):
+    agent.open(
+        site.page(f"""<div id=box style="height: 300px; overflow: auto"><div id=log style="height: 2400px; position: relative">
+        </div></div><script>let isLoaded = false;
+        function draw() {{
+          const first = Math.floor(box.scrollTop / 20);
+          const lines = Array.from({{length: 16}}, (_, n) => first + n).filter((n) => n < 120);
+          const isLate = (n) => !isLoaded && n >= 50 && n < 90;
+          if ({int(arrives)} && lines.some(isLate)) setTimeout(() => {{ isLoaded = true; draw() }}, 700);
+          log.innerHTML = lines.filter((n) => !isLate(n))
+            .map((n) => `<div style="position: absolute; top: ${{n * 20}}px; height: 20px">line ${{n}}.</div>`).join("");
+        }}
+        box.onscroll = draw; draw()</script>""")
+    )
+    result = agent.call("read", mode="rows")
+    assert all(f"line {n}." in result for n in range(120)) == arrives
+    assert ("rows may be missing" in result) == (not arrives)
