@@ -156,7 +156,10 @@ function notHitFailure(element, point) {
   const blocker = modal && !flatContains(modal, element) ? modal : (controlAround(cover) ?? cover);
   if (flatContains(blocker, element)) {
     const cause = `the pointer passes through ${describe(element)} to ${describe(blocker)}`;
-    return new Failure("covered", `${cause}: it is clipped, inert or takes no pointer events. Pick another target.`);
+    return new Failure(
+      "covered",
+      `${cause}: it is disabled, clipped, inert or takes no pointer events. Pick another target.`,
+    );
   }
   return new Failure(
     "covered",

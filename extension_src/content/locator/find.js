@@ -22,7 +22,7 @@ import { holdersFor, matchesWithin, wholeWords } from "./within.js";
 
 /** @import { SearchScope } from "../dom/query.js" */
 
-/** @typedef {Element[] & {rank?: number, inWord?: boolean}} Matches A lower rank is a better kind of match. `inWord`: the
+/** @typedef {Element[] & {rank?: number, inWord?: boolean, partOf?: Element}} Matches A lower rank is a better kind of match. `inWord`: the
  *   name is only a part of a word of theirs. */
 
 /** Of a shown text that has the name in it, and is no control. */
@@ -152,8 +152,9 @@ function findByName(name, wantedRole, within) {
   for (let best = bestMatches(grades, elements); best.length; best = bestMatches(grades, elements)) {
     // Where other rows have the very name, a sentence that only mentions it is not what this row lacks.
     if (hasExact && best.rank === MENTION_RANK) break;
-    const matches = preferringWords(matchesWithin(best, holders), best.rank);
-    if (matches.length && !(hasExact && matches.inWord)) return matches;
+    const inRow = matchesWithin(best, holders);
+    const matches = preferringWords(inRow, best.rank);
+    if (matches.length && !(hasExact && matches.inWord)) return Object.assign(matches, { partOf: inRow.partOf });
     for (const element of best) grades.delete(element);
   }
   return [];

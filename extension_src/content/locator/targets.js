@@ -41,6 +41,8 @@ function findTarget(target, forValue) {
   if (byName && frameUnknown && (window.length > 0 || matches.length === 0)) throw elsewhere();
   if (matches.length === 1) {
     if ("inWord" in matches && matches.inWord) emit("note", { code: "nameInWord", control: describe(matches[0]) });
+    if ("partOf" in matches && matches.partOf instanceof Element)
+      emit("note", { code: "withinInWord", control: describe(matches.partOf) });
     return matches[0];
   }
   const fields = forValue && byName ? matches.filter((match) => roleOf(match) !== "link") : [];

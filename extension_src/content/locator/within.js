@@ -20,20 +20,33 @@ const CELL_SELECTOR = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
 
 /** @typedef {{element: Element, grade: number}} Holder `grade`: 0 exactly, 1 but for case, 2 as whole words, 3 in part. */
 
+/** @param {string} text */
+function literally(text) {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+}
+
 /** Finds a text where it is not a part of a longer word. @param {string} text */
 export function wholeWords(text) {
-  return new RegExp(`(?<![\\p{L}\\p{N}])${text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![\\p{L}\\p{N}])`, "u");
+  return new RegExp(`(?<![\\p{L}\\p{N}])${literally(text)}(?![\\p{L}\\p{N}])`, "u");
+}
+
+/** Finds a text where it does not cut a number, other than by the zeros that end a fraction. @param {string} text */
+function wholeNumbers(text) {
+  const start = /^\d/.test(text) ? "(?<!\\d[.,]?)" : "";
+  const zeros = /\d[.,]\d{1,2}$/.test(text) ? "0?" : "(?:[.,]00?)?";
+  return new RegExp(`${start}${literally(text)}${/\d$/.test(text) ? `${zeros}(?![.,]?\\d)` : ""}`, "u");
 }
 
 /** The elements that show the text, or have it as their label or value. @param {string} wanted @returns {Holder[]} */
 export function holdersFor(wanted) {
   const exact = comparableText(wanted);
   const needle = exact.toLowerCase();
-  const asWords = wholeWords(needle);
+  const [asWords, asNumbers] = [wholeWords(needle), wholeNumbers(needle)];
   const gradeOf = (/** @type {string} */ raw) => {
     const text = comparableText(raw);
     const lower = text.toLowerCase();
-    return [text === exact, lower === needle, asWords.test(lower), lower.includes(needle), true].indexOf(true);
+    if (!asNumbers.test(lower)) return 4;
+    return [text === exact, lower === needle, asWords.test(lower), true].indexOf(true);
   };
   /** @type {SearchScope[]} */
   const scopes = [document];
@@ -107,7 +120,8 @@ function belongsTo(match, { element, grade }, container) {
 /**
  * Each holder leads up to the nearest element that has a match in it. The best holders, and of those the innermost
  * containers, decide.
- * @param {Element[]} matches @param {Holder[]} holders @returns {Element[]}
+ * @param {Element[]} matches @param {Holder[]} holders
+ * @returns {Element[] & {partOf?: Element}} `partOf` has the text only as a part of a word.
  */
 export function matchesWithin(matches, holders) {
   /** @type {Map<Element, Element[]>} */
@@ -117,6 +131,8 @@ export function matchesWithin(matches, holders) {
   }
   /** @type {Element[]} The rows that have a better text, and no match. */
   const lacking = [];
+  /** @type {Map<Element, Element>} */
+  const holderOf = new Map();
   for (const grade of [0, 1, 2, 3]) {
     /** @type {Map<Element, Element[]>} */
     const found = new Map();
@@ -127,12 +143,15 @@ export function matchesWithin(matches, holders) {
       // "Bobby" does not stand in for a "Bob" in the same list.
       if (better.some((row) => flatParent(row) === flatParent(container) && areAlike(row, container))) continue;
       const own = inside.get(container)?.filter((match) => belongsTo(match, holder, container)) ?? [];
+      for (const match of own) holderOf.set(match, holder.element);
       if (own.length) found.set(container, own);
       else lacking.push(...pathBelow(holder.element, container).slice(-1));
     }
     const outer = new Set([...found.keys()].flatMap((container) => flatPath(container).slice(1)));
     const chosen = new Set([...found].flatMap(([container, own]) => (outer.has(container) ? [] : own)));
-    if (chosen.size) return matches.filter((match) => chosen.has(match));
+    if (!chosen.size) continue;
+    const result = matches.filter((match) => chosen.has(match));
+    return Object.assign(result, { partOf: grade === 3 ? holderOf.get(result[0]) : undefined });
   }
   return [];
 }

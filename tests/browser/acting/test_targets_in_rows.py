@@ -114,3 +114,17 @@ def test_a_tree_item_whose_toggle_alone_has_the_right_state(agent, site):
         agent.call("click", name="Network", expand=expanded)
         assert agent.evaluate("group.hidden") != expanded
         assert ('"Network" expanded' in agent.call("snapshot")) == expanded
+
+
+def test_a_row_is_not_found_by_a_part_of_a_number(agent, site):
+    totals = {"a": "137.5", "b": "$12.00", "c": "Order 104, paid", "d": "1,204", "e": "Bobby"}
+    rows = "".join(f"<tr><td>{text}<td><button id={name}>Delete</button>" for name, text in totals.items())
+    agent.open(
+        site.page(f"<table>{rows}</table><script>pressed = []; onclick = (e) => pressed.push(e.target.id)</script>")
+    )
+    for text in "37.5", "137", "Order 10", "204":
+        assert agent.fails("click", name="Delete", within=text, timeoutMs=300).startswith("not_found")
+    for text in "137.5", "$12", "Order 104":
+        assert "part of a word" not in agent.call("click", name="Delete", within=text)
+    assert "part of a word, in" in agent.call("click", name="Delete", within="Bob")
+    assert agent.evaluate("pressed") == ["a", "b", "c", "e"]
