@@ -116,3 +116,10 @@ export function drawnInPlaceOf(input) {
   const box = takesKeys && isTiny(input) && boxAround(input);
   return box ? [box] : [];
 }
+
+/** An editor's hidden input holds a scrap of its text, or an old one. @param {Element} element @returns {Element} What to read for it. */
+export function withDrawnText(element) {
+  return (
+    (element instanceof HTMLTextAreaElement && !element.closest("canvas") && drawnInPlaceOf(element)[0]) || element
+  );
+}

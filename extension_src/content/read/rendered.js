@@ -11,6 +11,7 @@ import { cachedPerRead, withReadCache } from "../core/read-cache.js";
 import { escapeMarkup } from "../core/text.js";
 import { holdsCodeLines, LINES_NOTE, lacksCodeLines } from "../dom/code-lines.js";
 import { DOCUMENT_TOKEN } from "../dom/document.js";
+import { withDrawnText } from "../dom/editable.js";
 import { flatChildren } from "../dom/flat-tree.js";
 import { frameIdsOf } from "../dom/frames.js";
 import { isOurs } from "../dom/own-nodes.js";
@@ -78,6 +79,7 @@ function replacedHtml(element) {
     return ` ${escapeMarkup([...element.selectedOptions].map(({ label }) => label).join(", "))} `;
   }
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return undefined;
+  if (withDrawnText(element) !== element) return "";
   if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) {
     return ` ${checkMark(element.indeterminate ? "mixed" : element.checked)} `;
   }
@@ -316,7 +318,7 @@ function markedMainContent() {
 
 /** @param {RenderedHtmlArgs} request @returns {Promise<RenderedHtml>} */
 export async function renderedHtml(request) {
-  const scope = request.target ? targetElement(request.target) : undefined;
+  const scope = request.target ? withDrawnText(targetElement(request.target)) : undefined;
   const { pieces, marked, invisibleTexts } = withReadCache(() => {
     noteSecretsIn(document);
     const content = request.main ? markedMainContent() : undefined;

@@ -6,7 +6,7 @@ import { invisibleTextNote } from "../aria/invisible-text.js";
 import { withReadCache } from "../core/read-cache.js";
 import { onRelease } from "../core/release.js";
 import { DOCUMENT_TOKEN } from "../dom/document.js";
-import { focusedElement } from "../dom/editable.js";
+import { focusedElement, withDrawnText } from "../dom/editable.js";
 import { frameIdsOf, isActiveFrame } from "../dom/frames.js";
 import { findListeners } from "../dom/listeners.js";
 import { modelContext, ownTools } from "../dom/model-context.js";
@@ -110,7 +110,7 @@ function takeInvisibleTextNote(walker) {
 
 /** @param {SnapshotArgs} request */
 function startSnapshot({ target, find, mode, place }) {
-  const scope = target ? targetElement(target) : null;
+  const scope = target ? withDrawnText(targetElement(target)) : null;
   let walker;
   if (scope) walker = new SnapshotWalker([rangeOf(scope)], { bare: true });
   else if (find) walker = modalFirstWalker(wholeDocument);

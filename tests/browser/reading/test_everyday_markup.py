@@ -273,3 +273,15 @@ def test_a_tooltip_and_the_end_of_a_progress_bar_are_shown(agent, site):
     )
     assert 'tooltip "Ships soon"' in page
     assert 'progressbar value="3" max=5' in page
+
+
+@pytest.mark.parametrize("tool", ["read", "snapshot"])
+def test_an_editors_hidden_input_is_read_as_what_the_editor_draws(agent, site, tool):
+    agent.open(
+        site.page("""<div><div style="overflow: hidden; position: relative; width: 3px; height: 0">
+        <textarea id=keys style="position: absolute">Old text</textarea></div><pre>New text</pre></div><p>Footer""")
+    )
+    result = agent.call(tool, selector="#keys")
+    assert "New text" in result
+    assert "Old text" not in result
+    assert "Footer" not in result
