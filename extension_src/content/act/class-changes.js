@@ -11,7 +11,7 @@ const WATCHED_LEVELS = 5;
 const LISTED_CLASSES = 4;
 const LONGEST_CLASS = 40;
 // What any press brings, and names that a style library has generated.
-const SAYS_NOTHING = /hover|focus|ripple|wave|press|anim|touch|mouse|^(css|sc|jss)-?|\d{3}/i;
+const SAYS_NOTHING = /hover|focus|ripple|wave|press|anim|touch|mouse|^(css-|sc-|jss)|\d{3}/i;
 
 /** @param {Element} element */
 function classesOf(element) {

@@ -54,6 +54,7 @@ export async function measurePage() {
 /** @param {TargetArgs} args @param {PageCall} call @returns {Promise<Box>} */
 export async function elementClip({ target }, call) {
   const { element } = await waitForActionable(target, { enabled: false }, call);
+  await afterTransitions();
   // Being within the viewport is not enough inside a scroller.
   scrollToElement(element, "nearest");
   return plainBox(element);

@@ -88,7 +88,7 @@ function repeatsSearch({ list, search }) {
 
 /**
  * Such a row may add the text as a new value, and then repeats any other too. The real option's label need not be what
- * the page searches by, so its first word is tried.
+ * the page searches by, so its start is tried: the first word, or all but the last letter of a single one.
  * @param {CustomSelect} select @param {string} wanted @param {() => unknown} isFound
  */
 async function searchPastRepeat(select, wanted, isFound) {

@@ -119,7 +119,6 @@ export function drawnInPlaceOf(input) {
 
 /** An editor's hidden input holds a scrap of its text, or an old one. @param {Element} element @returns {Element} What to read for it. */
 export function withDrawnText(element) {
-  return (
-    (element instanceof HTMLTextAreaElement && !element.closest("canvas") && drawnInPlaceOf(element)[0]) || element
-  );
+  if (!(element instanceof HTMLTextAreaElement) || element.closest("canvas")) return element;
+  return drawnInPlaceOf(element)[0] ?? element;
 }
