@@ -1,7 +1,7 @@
 // Accessible names. Step numbers are those of Accessible Name and Description Computation 1.2.
 
 import { withReadCache } from "../core/read-cache.js";
-import { collapseSpace } from "../core/text.js";
+import { collapseSpace, hasLetterOrDigit } from "../core/text.js";
 import { isBehindPopup } from "../dom/behind-popup.js";
 import { flatChildren } from "../dom/flat-tree.js";
 import { childWithTag, LABELABLE_TAGS, labelsOf, referencedBy, svgTitleOf } from "../dom/labels.js";
@@ -183,4 +183,10 @@ export function nameWithoutValues(element, role, fromContent) {
   const naming = { visited: new Set([element]), referenced: false, withHidden: false, depth: 0, withoutValues: true };
   const hasContent = fromContent && !VALUE_ROLES.includes(role) && !RANGE_ROLES.has(role);
   return collapseSpace(labelledByText(element, naming).trim() || ownName(element, role, naming, hasContent));
+}
+
+/** A name such as an emoji says little, and a person reads the title. @param {Element} element @param {string} name */
+export function titleOfSymbol(element, name) {
+  const title = name && !hasLetterOrDigit(name) ? collapseSpace(safeDom.attribute(element, "title") ?? "") : "";
+  return hasLetterOrDigit(title) ? title : "";
 }

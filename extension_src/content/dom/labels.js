@@ -35,7 +35,15 @@ export function controlOfLabel(label) {
     const [own] = box ? safeDom.all(box, fields) : [];
     if (own) return own;
   }
-  return control;
+  return fieldMeantFor(label, control) ?? control;
+}
+
+/** A label that was copied from another form may still be for that one's field, which is hidden. @param {HTMLLabelElement} label @param {HTMLElement} control */
+function fieldMeantFor(label, control) {
+  const next = label.nextElementSibling;
+  if (!(next instanceof HTMLInputElement) || next === control || next.form === safeDom.closest(control, "form"))
+    return undefined;
+  return !safeDom.rendered(control) && safeDom.rendered(next) && !next.labels?.length ? next : undefined;
 }
 
 /** @param {Element} control @returns {HTMLLabelElement[]} in document order */

@@ -2,7 +2,7 @@
 
 import { Failure, quote } from "../../shared/failure.js";
 import { mayGenerateText } from "../aria/generated.js";
-import { NAMED_BY_CONTENT, nameOf } from "../aria/names.js";
+import { NAMED_BY_CONTENT, nameOf, titleOfSymbol } from "../aria/names.js";
 import { CONTROL_ROLES, ROLE_SYNONYMS, roleOf } from "../aria/roles.js";
 import { Descend } from "../core/errors.js";
 import { withReadCache } from "../core/read-cache.js";
@@ -119,7 +119,9 @@ function findByName(name, wantedRole, within) {
     const own = roleOf(element, tag);
     if (!hasRole(own) || (!role && !labelled && !CONTROL_ROLES.has(own))) continue;
     const target = role || CONTROL_ROLES.has(own) ? element : controlForText(element);
-    consider(target, name === undefined ? "" : nameOf(element));
+    const ownName = name === undefined ? "" : nameOf(element);
+    consider(target, ownName);
+    if (titleOfSymbol(element, ownName)) consider(target, titleOfSymbol(element, ownName));
     if (needle && safeDom.attribute(element, "placeholder"))
       consider(target, safeDom.attribute(element, "placeholder") ?? "");
   }

@@ -3,7 +3,7 @@
 import { quote } from "../../shared/failure.js";
 import { hasPointerAttribute, LONGEST_NAME } from "../aria/describe.js";
 import { holdsInvisibleText } from "../aria/invisible-text.js";
-import { computeName, NAMED_BY_CONTENT, nameOf } from "../aria/names.js";
+import { computeName, NAMED_BY_CONTENT, nameOf, titleOfSymbol } from "../aria/names.js";
 import { CONTROL_ROLES, isEditingHost, roleOf } from "../aria/roles.js";
 import { statesOf } from "../aria/states.js";
 import { showsTick } from "../aria/tick.js";
@@ -94,6 +94,8 @@ function namedLine(element, role, style, tag, parent, disabled) {
     !(authored && safeDom.matches(element, "[aria-label], [aria-labelledby]")) &&
     !(authored && tag === "button" && labelsOf(element).length > 0);
   if (authored || !holdsText) line.states = statesOf(element, tag, role, name, disabled);
+  const title = authored && titleOfSymbol(element, name);
+  if (title) line.states += ` hint=${quote(clipText(title, LONGEST_NAME))}`;
   return line;
 }
 

@@ -376,3 +376,10 @@ def test_a_text_before_a_field_names_it_in_a_table_and_points_to_it_elsewhere(ag
     agent.call("fill", name="New name", text="Tools")
     assert agent.evaluate("a.value") == "Tools"
     assert 'textbox value="old"' in agent.fails("fill", name="Contact", text="Ada")
+
+
+def test_a_label_for_a_hidden_forms_field_names_the_one_after_it(agent, site):
+    label = "<label for=edited>Title:</label>"
+    agent.open(site.page(f"<form hidden>{label}<input id=edited></form><form>{label}<input id=created></form>"))
+    agent.call("fill", name="Title", text="Trips")
+    assert agent.evaluate("[edited.value, created.value]") == ["", "Trips"]

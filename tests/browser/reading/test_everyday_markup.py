@@ -285,3 +285,10 @@ def test_an_editors_hidden_input_is_read_as_what_the_editor_draws(agent, site, t
     assert "New text" in result
     assert "Old text" not in result
     assert "Footer" not in result
+
+
+def test_a_control_that_a_symbol_names_is_known_by_its_title(agent, site):
+    links = "".join(f"<a href=#{title} title={title}>&#128279;</a>" for title in ("Download", "Share"))
+    assert 'hint="Share"' in agent.open(site.page(links))
+    agent.call("click", name="Share")
+    assert agent.evaluate("location.hash") == "#Share"
