@@ -90,7 +90,7 @@ class DefaultButtonNote(TypedDict):
 class ElementNote(TypedDict):
     """`control` is described as in a snapshot."""
 
-    code: Literal["fieldOutsideForm", "formMayBeInvalid", "nameInWord", "withinInWord"]
+    code: Literal["fieldOutsideForm", "formMayBeInvalid", "nameInWord", "targetOutsideRow", "withinInWord"]
     control: str
 
 

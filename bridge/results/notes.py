@@ -120,6 +120,8 @@ def note_text(note: Note) -> str:
             return f"the name matched only a part of a word, in {note['control']}"
         case "classesChanged":
             return f"the target or a box around it changed its classes: {note['reason']}"
+        case "targetOutsideRow":
+            return f"the target is outside the row that has the `within` text, and may be for others: {note['control']}"
         case "withinInWord":
             return f"`within` matched only a part of a word, in {note['control']}"
         case "firstButtonPressed":

@@ -3,7 +3,7 @@
 import { Failure, failedWith } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
 import { currentAction, noteArrival } from "../core/action.js";
-import { afterPageFrame } from "../core/waiting.js";
+import { afterPageFrame, sleep } from "../core/waiting.js";
 import { boxesInView, pointAt, scrollToElement } from "../dom/geometry.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { elementOf } from "../dom/refs.js";
@@ -16,7 +16,10 @@ import { checkDestination, checkDragSource, guardDrag, noteDestination, refuseDr
 /** @import { PageCall } from "../core/call.js" */
 /** @import { DragOutcome, DragStepArgs, DropPointArgs, Point, RefArgs } from "../../shared/protocol.js" */
 
-/** @type {{start?: Event, over?: Event, dropped: boolean, reacted: boolean, hasMoved: () => boolean, listening: AbortController} | undefined} */
+const LONGEST_GLIDE_MS = 800;
+const STILL_MS = 80;
+
+/** @type {{start?: Event, over?: Event, dropped: boolean, reacted: boolean, movedAt?: number, hasMoved: () => boolean, listening: AbortController} | undefined} */
 let dragWatch;
 
 /** @param {DragStepArgs} args @param {PageCall} call */
@@ -77,7 +80,7 @@ export function watchDrag({ ref }, call) {
   addEventListener("drop", () => Object.assign(watch, { dropped: true }), options);
   addEventListener("input", () => Object.assign(watch, { reacted: true }), options);
   const observer = new MutationObserver((records) => {
-    watch.reacted ||= records.some(movesSomething);
+    if (records.some(movesSomething)) Object.assign(watch, { reacted: true, movedAt: Date.now() });
   });
   for (const root of new Set([document, safeDom.root(element)]))
     observer.observe(root, { subtree: true, childList: true, attributes: true });
@@ -94,6 +97,12 @@ export function checkDrop() {
 /** @returns {Promise<DragOutcome>} */
 export async function dragOutcome() {
   await afterPageFrame();
+  // A copy that was dragged may glide to its place before the page makes the move, or takes it back.
+  for (
+    const limit = Date.now() + LONGEST_GLIDE_MS;
+    Date.now() < Math.min(limit, (dragWatch?.movedAt ?? 0) + STILL_MS);
+  )
+    await sleep(STILL_MS / 4);
   dragWatch?.listening.abort();
   const failure = currentAction()?.failure;
   if (failure) throw failure;

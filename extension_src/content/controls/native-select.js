@@ -3,6 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
 import { noteArrival, noteForAction } from "../core/action.js";
+import { emit } from "../core/port.js";
 import { becomesTrue, nextTask } from "../core/waiting.js";
 import { flatClosest } from "../dom/flat-tree.js";
 import { shownOptions } from "../dom/forms.js";
@@ -69,7 +70,8 @@ export async function chooseNative(select, choice, call, chosen) {
   chosen.check();
   noteArrival(call);
   for (const [index, option] of options.entries()) noteAlikeOptions(shownOptions(select), option, choice.wanted[index]);
-  if (isOneOfPair(select)) noteForAction({ code: "optionsOnlyHighlighted" });
+  // A note of the action's would be lost if another field fails.
+  if (isOneOfPair(select)) emit("note", { code: "optionsOnlyHighlighted" });
   const isElsewhere = expectElsewhere(select, options.map(({ label }) => label).join());
   pickOptions(select, options);
   await nextTask();

@@ -2,7 +2,8 @@
 
 import { Failure, quote } from "../../shared/failure.js";
 import { nameOf } from "../aria/names.js";
-import { currentAction, noteForAction } from "../core/action.js";
+import { currentAction } from "../core/action.js";
+import { emit } from "../core/port.js";
 import { clipText, collapseSpace, comparableText } from "../core/text.js";
 import { flatChildren, flatClosest, flatParent } from "../dom/flat-tree.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
@@ -104,7 +105,7 @@ export function noteAlikeOptions(options, option, wanted) {
   if (typeof wanted !== "string" || collapseSpace(wanted).trim().toLowerCase() !== label.toLowerCase()) return;
   const isAlike = (/** @type {Element} */ one) =>
     one !== option && (value === null || optionValue(one) !== value) && optionLabel(one) === label && !isDisabled(one);
-  if (options.some(isAlike)) noteForAction({ code: "optionsAlike" });
+  if (options.some(isAlike)) emit("note", { code: "optionsAlike" });
 }
 
 /** The option that offers to add the text as a new one, as `Create "text"` does. @param {Element[]} options @param {string} text */

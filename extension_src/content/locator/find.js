@@ -20,9 +20,10 @@ import { captionedBy, controlOf } from "./retarget.js";
 import { holdersOfText } from "./text.js";
 import { holdersFor, matchesWithin, wholeWords } from "./within.js";
 
+/** @import { Doubt } from "./within.js" */
 /** @import { SearchScope } from "../dom/query.js" */
 
-/** @typedef {Element[] & {rank?: number, inWord?: boolean, partOf?: Element}} Matches A lower rank is a better kind of match. `inWord`: the
+/** @typedef {Element[] & {rank?: number, inWord?: boolean, doubt?: Doubt}} Matches A lower rank is a better kind of match. `inWord`: the
  *   name is only a part of a word of theirs. */
 
 /** Of a shown text that has the name in it, and is no control. */
@@ -156,7 +157,7 @@ function findByName(name, wantedRole, within) {
     if (hasExact && best.rank === MENTION_RANK) break;
     const inRow = matchesWithin(best, holders);
     const matches = preferringWords(inRow, best.rank);
-    if (matches.length && !(hasExact && matches.inWord)) return Object.assign(matches, { partOf: inRow.partOf });
+    if (matches.length && !(hasExact && matches.inWord)) return Object.assign(matches, { doubt: inRow.doubt });
     for (const element of best) grades.delete(element);
   }
   return [];

@@ -15,6 +15,7 @@ import { findAll } from "./find.js";
 import { reportFound } from "./found-target.js";
 import { findByLocator } from "./steps.js";
 
+/** @import { Matches } from "./find.js" */
 /** @import { Target, TargetArgs } from "../../shared/protocol.js" */
 
 const LISTED_MATCHES = 10;
@@ -41,8 +42,8 @@ function findTarget(target, forValue) {
   if (byName && frameUnknown && (window.length > 0 || matches.length === 0)) throw elsewhere();
   if (matches.length === 1) {
     if ("inWord" in matches && matches.inWord) emit("note", { code: "nameInWord", control: describe(matches[0]) });
-    if ("partOf" in matches && matches.partOf instanceof Element)
-      emit("note", { code: "withinInWord", control: describe(matches.partOf) });
+    const { doubt } = /** @type {Matches} */ (matches);
+    if (doubt) emit("note", { code: doubt.code, control: describe(doubt.element) });
     return matches[0];
   }
   const fields = forValue && byName ? matches.filter((match) => roleOf(match) !== "link") : [];

@@ -19,6 +19,7 @@ const TITLE_SELECTOR = "caption, h1, h2, h3, h4, h5, h6, legend, summary, [role=
 const CELL_SELECTOR = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
 
 /** @typedef {{element: Element, grade: number}} Holder `grade`: 0 exactly, 1 but for case, 2 as whole words, 3 in part. */
+/** @typedef {{code: "targetOutsideRow" | "withinInWord", element: Element}} Doubt Why a match may not be the one meant. */
 
 /** @param {string} text */
 function literally(text) {
@@ -118,10 +119,24 @@ function belongsTo(match, { element, grade }, container) {
 }
 
 /**
+ * @param {Holder} holder @param {Element} container
+ * @param {Map<Element, Element[]>} inside The matches in each element. @returns {Doubt | undefined}
+ */
+function doubtAbout({ element, grade }, container, inside) {
+  if (grade === 3) return { code: "withinInWord", element };
+  const siblingsOf = (/** @type {Element} */ one) =>
+    [one.previousElementSibling, one.nextElementSibling].filter((other) => other !== null);
+  const row = pathBelow(element, container).find((one) => isRow(one) && siblingsOf(one).some(isRow));
+  // The rows may be the details of one card among several.
+  const isCard = isRow(container) || siblingsOf(container).some((one) => inside.has(one) && areAlike(one, container));
+  return row && !isCard ? { code: "targetOutsideRow", element: row } : undefined;
+}
+
+/**
  * Each holder leads up to the nearest element that has a match in it. The best holders, and of those the innermost
  * containers, decide.
  * @param {Element[]} matches @param {Holder[]} holders
- * @returns {Element[] & {partOf?: Element}} `partOf` has the text only as a part of a word.
+ * @returns {Element[] & {doubt?: Doubt}}
  */
 export function matchesWithin(matches, holders) {
   /** @type {Map<Element, Element[]>} */
@@ -131,8 +146,8 @@ export function matchesWithin(matches, holders) {
   }
   /** @type {Element[]} The rows that have a better text, and no match. */
   const lacking = [];
-  /** @type {Map<Element, Element>} */
-  const holderOf = new Map();
+  /** @type {Map<Element, Doubt | undefined>} */
+  const doubts = new Map();
   for (const grade of [0, 1, 2, 3]) {
     /** @type {Map<Element, Element[]>} */
     const found = new Map();
@@ -143,7 +158,7 @@ export function matchesWithin(matches, holders) {
       // "Bobby" does not stand in for a "Bob" in the same list.
       if (better.some((row) => flatParent(row) === flatParent(container) && areAlike(row, container))) continue;
       const own = inside.get(container)?.filter((match) => belongsTo(match, holder, container)) ?? [];
-      for (const match of own) holderOf.set(match, holder.element);
+      for (const match of own) doubts.set(match, doubtAbout(holder, container, inside));
       if (own.length) found.set(container, own);
       else lacking.push(...pathBelow(holder.element, container).slice(-1));
     }
@@ -151,7 +166,7 @@ export function matchesWithin(matches, holders) {
     const chosen = new Set([...found].flatMap(([container, own]) => (outer.has(container) ? [] : own)));
     if (!chosen.size) continue;
     const result = matches.filter((match) => chosen.has(match));
-    return Object.assign(result, { partOf: grade === 3 ? holderOf.get(result[0]) : undefined });
+    return Object.assign(result, { doubt: doubts.get(result[0]) });
   }
   return [];
 }

@@ -36,6 +36,8 @@ def test_one_of_two_lists_with_buttons_between_them(agent, site, between, noted)
     result = agent.call("fill_form", fields=[{"name": "Offered", "values": ["Blue"]}])
     assert ("only highlight" in result) == noted
     assert agent.evaluate("offered.value") == "Blue"
+    fields = [{"name": "Offered", "values": ["Red"]}, {"name": "Taken", "values": ["Pink"]}]
+    assert ("only highlight" in agent.fails("fill_form", fields=fields, timeoutMs=2000)) == noted
 
 
 # The cross of the first chip lies in the middle of the box. The chips are drawn anew as the pointer comes to one.

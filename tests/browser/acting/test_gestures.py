@@ -179,3 +179,18 @@ def test_a_row_that_is_sorted_by_its_handle_needs_no_drop(agent, site):
     )
     agent.call("drag", selector="#c-handle", toSelector="#a-handle")
     assert agent.evaluate("[...list.children].map((row) => row.id)") == ["c", "a", "b"]
+
+
+def test_a_copy_that_glides_back_is_no_move(agent, site):
+    agent.open(
+        site.page("""<p id=item style="user-select: none">Gallery</p><p id=goal style="margin-top: 200px">About</p><script>
+        const copy = Object.assign(document.createElement("p"), {textContent: "Gallery copy"});
+        const place = (top) => { copy.style = `position: absolute; pointer-events: none; top: ${top}px` };
+        item.onmousedown = () => document.body.append(copy);
+        onmousemove = ({clientY}) => place(clientY);
+        onmouseup = async () => {
+          for (let top = 200; top > 0; top -= 10) await new Promise((resolve) => setTimeout(resolve, 13, place(top)));
+          copy.remove();
+        }</script>""")
+    )
+    assert "copy" not in agent.call("drag", name="Gallery", toName="About")

@@ -128,3 +128,11 @@ def test_a_row_is_not_found_by_a_part_of_a_number(agent, site):
         assert "part of a word" not in agent.call("click", name="Delete", within=text)
     assert "part of a word, in" in agent.call("click", name="Delete", within="Bob")
     assert agent.evaluate("pressed") == ["a", "b", "c", "e"]
+
+
+def test_a_target_for_the_whole_list_is_noted_and_one_in_a_card_is_not(agent, site):
+    table = "<table><tr><td>{}<tr><td>Other</table>"
+    cards = "".join(f"<div class=card>{table.format(name)}<button>Edit</button></div>" for name in ("Ann", "Bob"))
+    agent.open(site.page(f"<main><button>Delete</button>{table.format('Lisbon')}</main>{cards}"))
+    assert "outside the row" in agent.call("click", name="Delete", within="Lisbon")
+    assert "outside the row" not in agent.call("click", name="Edit", within="Bob")
