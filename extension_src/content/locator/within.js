@@ -91,6 +91,13 @@ function areAlike(one, other) {
   return Boolean(one && other && kind(one) === kind(other) && !safeDom.matches(one, CELL_SELECTOR));
 }
 
+/** As a reply is like the comment that it is nested in. @param {Element} one @param {Element} other */
+function isBuiltLike(one, other) {
+  const classes = (/** @type {Element} */ element) =>
+    [element, ...element.children].slice(0, 2).map((part) => safeDom.attribute(part, "class"));
+  return classes(one).every((name, at) => name && name === classes(other)[at]) && one.childElementCount > 0;
+}
+
 /** The element and its ancestors below `container`. @param {Element} element @param {Element} container */
 function pathBelow(element, container) {
   const path = flatPath(element);
@@ -106,6 +113,7 @@ function belongsTo(match, { element, grade }, container) {
   if (element === container) return true;
   const [toText, toMatch] = [pathBelow(element, container), pathBelow(match, container)];
   const rowsOfMatch = toMatch.filter((one) => one !== match && hasOwnContent(one));
+  if (rowsOfMatch.some((one) => isBuiltLike(one, container))) return false;
   const isMarked = rowsOfMatch.some(isRowOrGroup);
   // An item of a tree or a list box is never the title of what is around it.
   if (toText.some((one) => safeDom.matches(one, "[role=treeitem], [role=option]"))) return false;

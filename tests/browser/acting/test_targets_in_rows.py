@@ -136,3 +136,12 @@ def test_a_target_for_the_whole_list_is_noted_and_one_in_a_card_is_not(agent, si
     agent.open(site.page(f"<main><button>Delete</button>{table.format('Lisbon')}</main>{cards}"))
     assert "outside the row" in agent.call("click", name="Delete", within="Lisbon")
     assert "outside the row" not in agent.call("click", name="Edit", within="Bob")
+
+
+def test_a_comment_that_lacks_the_target_does_not_lead_to_its_replys(agent, site):
+    comment = "<div class=comment><div class=text><p>{}</p>{}</div><div class=replies>{}</div></div>"
+    reply = comment.format("Use less", "<button onclick='deleted++'>Delete</button>", "")
+    agent.open(site.page(comment.format("Too salty", "", reply) + "<script>deleted = 0</script>"))
+    assert agent.fails("click", name="Delete", within="Too salty", timeoutMs=300).startswith("not_found")
+    agent.call("click", name="Delete", within="Use less")
+    assert agent.evaluate("deleted") == 1
