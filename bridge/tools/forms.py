@@ -82,7 +82,11 @@ class SelectArgs(ActionArgs):
     indexes: list[Id] | None = Field(None, description="From 0")
 
 
-@page_tool("select", "Choose options in a select, listbox or custom combobox, by one of values, labels, indexes.")
+@page_tool(
+    "select",
+    "Choose options in a select, listbox or custom combobox, by one of values, labels, indexes. "
+    "They replace what it holds.",
+)
 async def select(tab: Tab, args: SelectArgs) -> str:
     ways: dict[OptionKey, Sequence[str | int] | None] = {
         "value": args.values,

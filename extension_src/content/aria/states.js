@@ -4,8 +4,8 @@ import { quote } from "../../shared/failure.js";
 import { cachedPerRead } from "../core/read-cache.js";
 import { clipText } from "../core/text.js";
 import { drawnInPlaceOf } from "../dom/editable.js";
-import { shownOptions } from "../dom/forms.js";
-import { safeDom } from "../dom/safe-dom.js";
+import { shownOptions, widgetOver } from "../dom/forms.js";
+import { laidOutText, safeDom } from "../dom/safe-dom.js";
 import { HIDDEN_VALUE, isSecret } from "../dom/secrets.js";
 import { RANGE_ROLES, roleOf } from "./roles.js";
 
@@ -62,6 +62,12 @@ export function valueState(value) {
   return value ? [`value=${quote(clipText(value, LONGEST_VALUE))}`] : [];
 }
 
+/** A select falls back on its first option, of which the widget over it knows nothing. @param {HTMLSelectElement} select */
+function isDrawnEmpty(select) {
+  const widget = select.tabIndex < 0 ? widgetOver(select) : undefined;
+  return widget && safeDom.matches(widget, ":has(input:placeholder-shown)") && !laidOutText(widget).trim();
+}
+
 /** @param {HTMLSelectElement} select */
 function selectStates(select) {
   // A hidden first option may be the placeholder, and an index counts it.
@@ -72,7 +78,7 @@ function selectStates(select) {
     quote(clipText(options[index]?.label ?? "", 60)),
   );
   return [
-    ...valueState([...select.selectedOptions].map(({ label }) => label).join(", ")),
+    ...valueState(isDrawnEmpty(select) ? "" : [...select.selectedOptions].map(({ label }) => label).join(", ")),
     `options=[${labels.join(",")}]${options.length > labels.length ? `+${options.length - labels.length}` : ""}`,
     ...(select.multiple ? ["multiple"] : []),
   ];

@@ -24,7 +24,7 @@ export function isFileInput(element) {
 }
 
 /**
- * What a page draws in place of a select that it hides: the combobox around it, or the element after it.
+ * What a page draws in place of a select that it hides: the combobox around it, the element after it, or the combobox before it.
  * @param {HTMLSelectElement} select
  */
 export function widgetOver(select) {
@@ -35,7 +35,9 @@ export function widgetOver(select) {
   const standsIn = (/** @type {Element} */ box) =>
     !box.matches("select, label, :has(select, label)") &&
     (box.matches(`${CUSTOM_SELECTS}, :has(${CUSTOM_SELECTS})`) || (label && box.textContent.includes(label)));
-  return select.closest(CUSTOM_SELECTS) ?? (next && standsIn(next) ? next : undefined);
+  const previous = select.previousElementSibling;
+  const drawsIt = previous?.matches(`:has(${CUSTOM_SELECTS}):not(select + *, :has(select, label))`);
+  return select.closest(CUSTOM_SELECTS) ?? (next && standsIn(next) ? next : (drawsIt && previous) || undefined);
 }
 
 /** The search field of what a page draws after a select that it hides. It may have no role. @param {Element} field */

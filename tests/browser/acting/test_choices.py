@@ -273,3 +273,18 @@ def test_a_row_that_repeats_the_search_is_taken_only_where_there_is_no_option(ag
     result = agent.call("select", name="Cc", labels=[label])
     assert agent.evaluate("kept") == (kept or label)
     assert ("as a new value" in result) == (not kept)
+
+
+def test_a_widget_that_is_drawn_before_its_select_and_has_no_choice_yet(agent, site):
+    page = agent.open(
+        site.page("""<label for=zone>Zone</label><div style="border: 1px solid"><span id=chip></span>
+        <input id=field role=combobox aria-controls=list aria-expanded=false placeholder=Choose>
+        <ul id=list role=listbox hidden><li role=option>Midway<li role=option>Niue</ul></div>
+        <select id=zone tabindex=-1 style="width: 1px; height: 1px; opacity: 0"><option>Midway<option>Niue</select>
+        <script>const show = (isOpen) => { list.hidden = !isOpen; field.ariaExpanded = isOpen };
+        field.onclick = () => show(true);
+        list.onclick = ({target}) => { chip.textContent = kept = target.innerText; show(false) }</script>""")
+    )
+    assert 'value="Midway"' not in page
+    agent.call("fill_form", fields=[{"name": "Zone", "value": "Midway"}])
+    assert agent.evaluate("kept") == "Midway"
