@@ -165,11 +165,15 @@ class SettleArgs(TypedDict):
 
 
 class Settled(TypedDict):
-    """`busy`: a busy indicator has appeared since the action began, and still shows."""
+    """`busy`: a busy indicator has appeared since the action began, and still shows.
+
+    `searching`: the focus is in a search field, and a timer that an edit has set has yet to run.
+    """
 
     changes: FrameChanges | None
     expected: list[ExpectedEvent]
     busy: NotRequired[bool]
+    searching: NotRequired[bool]
     notes: list[Note]
 
 

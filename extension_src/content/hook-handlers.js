@@ -7,6 +7,7 @@ import { answerDialog } from "./act/dialogs.js";
 import { reportConsoleMessage } from "./capture/console.js";
 import { onFulfilling, reportSocketEvent } from "./capture/requests.js";
 import { config, isConfigured } from "./core/config.js";
+import { onEditTimers, onSlowEditTimer } from "./core/edit-timers.js";
 import { onHandlerTimers } from "./core/handler-timers.js";
 import { tellPage } from "./core/hooks.js";
 import { askBackground, emit } from "./core/port.js";
@@ -14,7 +15,6 @@ import { onRelease } from "./core/release.js";
 import { wakeHooksAfter } from "./core/throttling.js";
 import { onFocusCallEnds, onFocusCallStarts } from "./input/focus.js";
 import { describeOpener, forwardToWindow, mayOpenWindow, notePopupLimit } from "./input/popups.js";
-import { onSlowEditTimer } from "./read/activity.js";
 
 /** @import { FromHooks } from "../shared/hook-messages.js" */
 
@@ -23,7 +23,7 @@ const hookHandlers = {
   console: reportConsoleMessage,
   dialog: answerDialog,
   download: (url) => emit("download", String(url)),
-  editTimers: (pending) => emit("editTimers", Boolean(pending)),
+  editTimers: onEditTimers,
   emulatesFocus: () => config.emulatesFocus,
   emulation: () => config.emulation,
   focusCallEnds: onFocusCallEnds,

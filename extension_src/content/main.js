@@ -7,6 +7,7 @@ import { listenToPerson } from "./act/person.js";
 import { listenToPicking } from "./act/picker.js";
 import { listenToSecrets } from "./capture/secrets.js";
 import { connectToBackground } from "./core/port.js";
+import { onRelease } from "./core/release.js";
 import { configure, receiveFromBackground } from "./dispatch.js";
 import { listenToEdits } from "./dom/description.js";
 import { noteSecretFields } from "./dom/secrets.js";
@@ -15,8 +16,18 @@ import { listenToChanges } from "./input/change-event.js";
 import { listenToFocus } from "./input/focus.js";
 import { heldNode } from "./read/handles.js";
 
+/** `document.open()` takes every listener off the window and the document, and leaves this. */
+const rewrites = new MutationObserver((records) => records.some(({ removedNodes }) => removedNodes.length) && listen());
+
+onRelease(() => rewrites.disconnect());
+
 function connect() {
   connectToBackground(receiveFromBackground);
+  rewrites.observe(document, { childList: true });
+  listen();
+}
+
+function listen() {
   listenToPicking();
   listenToHooks();
   listenToUnload();

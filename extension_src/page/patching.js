@@ -57,6 +57,13 @@ export function replaceGetter(object, key, change) {
  * @param {(event: Type extends keyof WindowEventMap ? WindowEventMap[Type] : CustomEvent) => void} listener
  */
 export function listen(type, listener) {
-  addEventListener(type, /** @type {EventListener} */ (listener), true);
-  onUnhook(() => removeEventListener(type, /** @type {EventListener} */ (listener), true));
+  const add = () => addEventListener(type, /** @type {EventListener} */ (listener), true);
+  add();
+  // `document.open()` takes every listener off the window, and replaces the document's children.
+  const rewrites = new MutationObserver(add);
+  rewrites.observe(document, { childList: true });
+  onUnhook(() => {
+    rewrites.disconnect();
+    removeEventListener(type, /** @type {EventListener} */ (listener), true);
+  });
 }

@@ -349,7 +349,7 @@ export type NamedSecret = {
   user?: string;
 };
 
-export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "cellUnchanged" | "choiceAwaitsButton" | "choiceStillShown" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dialogHasButtons" | "dragUnnoticed" | "dropBesideSingleInput" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "fieldUnseen" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameHasNewPage" | "frameNavigatedInstead" | "heldDragUnnoticed" | "hiddenFieldUnchanged" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "optionAdded" | "optionsAlike" | "optionsOnlyHighlighted" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "rowsMayBeMissing" | "selectReplaced" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "unsavedWarningSkipped" | "valueInvalid" | "valueShownElsewhere";
+export type PlainNoteCode = "browserRestarted" | "busyIndicator" | "cellUnchanged" | "choiceAwaitsButton" | "choiceStillShown" | "clickLost" | "clickSynthesized" | "controlClickAsMeta" | "dialogHasButtons" | "dragUnnoticed" | "dropBesideSingleInput" | "dropOnWholePage" | "editNotDrawn" | "emulationEnded" | "eventsDropped" | "fieldUnseen" | "filePickerAsked" | "fileTypeUnlisted" | "formNeedsPopups" | "frameHasNewPage" | "frameNavigatedInstead" | "heldDragUnnoticed" | "hiddenFieldUnchanged" | "linkFollowed" | "linkNeedsPopups" | "noFieldFocused" | "noOptionChosen" | "optionAdded" | "optionsAlike" | "optionsOnlyHighlighted" | "pageClosedTab" | "pageEmpty" | "pageLoading" | "pageRequestsPending" | "pageStillEmpty" | "popupNotPrinted" | "popupNotReadable" | "popupSiteBlocked" | "requestsPending" | "routeUndecided" | "rowsMayBeMissing" | "searchPending" | "selectReplaced" | "sentWithEnter" | "socketPending" | "tabReloaded" | "traceIncomplete" | "traceLost" | "unsavedWarningSkipped" | "valueInvalid" | "valueShownElsewhere";
 
 export type PlainNote = {
   code: PlainNoteCode;
@@ -2065,11 +2065,16 @@ export type SettleArgs = {
   waitForChange: boolean;
 };
 
-/** `busy`: a busy indicator has appeared since the action began, and still shows. */
+/**
+ * `busy`: a busy indicator has appeared since the action began, and still shows.
+ *
+ * `searching`: the focus is in a search field, and a timer that an edit has set has yet to run.
+ */
 export type Settled = {
   changes: FrameChanges | null;
   expected: ExpectedEvent[];
   busy?: boolean;
+  searching?: boolean;
   notes: Note[];
 };
 

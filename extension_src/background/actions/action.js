@@ -41,6 +41,8 @@ export class Action extends Settling {
   changed = false;
   /** A busy indicator that came with the action was showing when the frames were last asked. */
   busy = false;
+  /** A timer that an edit of a search field has set was then still to run. */
+  searching = false;
 
   /** @param {TabCall} call @param {boolean} quiet */
   constructor(call, quiet) {
@@ -239,7 +241,7 @@ async function followAction(call, action, requestsMs) {
 /** Asks the frames that took part what changed. @param {TabCall} call @param {Action} action @param {boolean} waitForChange */
 async function collectChanges(call, action, waitForChange) {
   const changes = [];
-  action.busy = false;
+  action.busy = action.searching = false;
   // The innermost first, which gives its messages time to reach the frames around it.
   for (const frameId of [...action.frames].sort((a, b) => Number(a === 0) - Number(b === 0))) {
     if (!call.tab.ports.has(frameId)) {
@@ -252,6 +254,7 @@ async function collectChanges(call, action, waitForChange) {
       if (settled.changes) changes.push(settled.changes);
       action.changed ||= Boolean(settled.changes);
       action.busy ||= Boolean(settled.busy);
+      action.searching ||= Boolean(settled.searching);
       for (const kind of settled.expected) action.expected.add(kind);
       for (const note of settled.notes) call.tab.note(note);
     } catch (error) {

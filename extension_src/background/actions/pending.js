@@ -56,6 +56,7 @@ export function notePendingWork(call) {
   if (requestsInFlight(call)) tab.note({ code: "requestsPending" });
   if (action?.sockets.size) tab.note({ code: "socketPending" });
   if (action?.busy) tab.note({ code: "busyIndicator" });
+  if (action?.searching) tab.note({ code: "searchPending" });
 }
 
 /**

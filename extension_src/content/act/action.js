@@ -1,15 +1,17 @@
 // This frame's part in an action: watching what it changes, and noticing what it sets off.
 
 import { currentAction, endAction, noteForAction, noteLeaving, startAction } from "../core/action.js";
+import { hasEditTimer } from "../core/edit-timers.js";
 import { emit } from "../core/port.js";
 import { nextMutation, nextTask } from "../core/waiting.js";
 import { watchBusyIndicators } from "../dom/busy.js";
+import { focusedElement } from "../dom/editable.js";
 import { afterScriptFades, watchFades } from "../dom/fades.js";
+import { isSearchField } from "../dom/forms.js";
 import { allowOnePopup } from "../input/popups.js";
 import { watchChanges } from "../tree/changes.js";
 import { watchPressedClasses } from "./class-changes.js";
 import { noteInvalidForm } from "./form-validation.js";
-import { listenToLinks } from "./links.js";
 import { noteFirstButton } from "./submit-button.js";
 import { keepUnsavedWork } from "./unsaved-work.js";
 
@@ -53,7 +55,6 @@ export function beginAction(call) {
     observed = undefined;
   });
   const options = { capture: true, signal };
-  listenToLinks();
   addEventListener("click", noteInvalidForm, options);
   addEventListener("click", noteFirstButton, options);
   for (const type of ["pointerdown", "keydown", "beforeinput"])
@@ -89,5 +90,6 @@ export async function settle({ waitForChange }) {
   const note = changes ? undefined : seen.classChanges?.();
   if (note) noteForAction(note);
   seen.lastChanges = JSON.stringify(changes);
-  return { changes, busy: seen.isBusy?.(), ...action.takeReports() };
+  const searching = hasEditTimer() && isSearchField(focusedElement());
+  return { changes, busy: seen.isBusy?.(), searching, ...action.takeReports() };
 }

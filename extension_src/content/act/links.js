@@ -16,7 +16,6 @@ import { postingPageUrl } from "../input/starting-pages.js";
 
 const LINK_EVENTS = ["click", "auxclick", "submit", SUBMIT_EVENT];
 
-/** Called as the script starts, and again in case document.open() removed the listeners. */
 export function listenToLinks() {
   for (const type of LINK_EVENTS) addEventListener(type, onLinkEvent, true);
 }

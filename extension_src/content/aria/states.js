@@ -185,9 +185,16 @@ export function wrapperOfTreeItem(item) {
   return wrapper ? item.parentElement : null;
 }
 
-/** `aria-expanded`. Where a tree item and its toggle disagree, what is drawn decides. @param {Element} element */
+/** Of a button that the list after it names as its label. @param {Element} button */
+function isMenuHidden(button) {
+  const [menu, id] = [button.nextElementSibling, safeDom.attribute(button, "id")];
+  return id && menu && safeDom.attribute(menu, "aria-labelledby") === id && !safeDom.rendered(menu);
+}
+
+/** `aria-expanded`. Where a button and its menu, or a tree item and its toggle, disagree, what is drawn decides. @param {Element} element */
 export function expandedState(element) {
   const stated = safeDom.attribute(element, "aria-expanded");
+  if (stated === "true" && isMenuHidden(element)) return "false";
   const parts = [...(wrapperOfTreeItem(element)?.children ?? [])];
   if (parts.every((part) => (part.ariaExpanded ?? stated) === stated)) return stated;
   return String(parts.some((part) => part.matches("[role=group]") && part.getBoundingClientRect().height > 0));

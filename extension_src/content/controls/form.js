@@ -9,6 +9,7 @@ import { emit } from "../core/port.js";
 import { nextTask } from "../core/waiting.js";
 import { isTextField, takesFocus } from "../dom/editable.js";
 import { afterPageListeners } from "../dom/events.js";
+import { flatPath } from "../dom/flat-tree.js";
 import { defaultButtonOf, formOwnerOf, invalidFieldOf, submitsOnEnter } from "../dom/forms.js";
 import { queryDeep } from "../dom/query.js";
 import { isReused, refOf } from "../dom/refs.js";
@@ -22,6 +23,14 @@ import { endWatch } from "./watch.js";
 
 /** @import { PageCall } from "../core/call.js" */
 /** @import { FieldRefs, ReviewFieldsArgs, Submission, UndoneField } from "../../shared/protocol.js" */
+
+// How far above a field the box with its button may be.
+const BUTTON_LEVELS = 4;
+
+/** @param {Element} box */
+function hasButton(box) {
+  return [...safeDom.all(box, "button")].some((one) => isVisible(one) && one.textContent.trim());
+}
 
 /** @param {number[]} refs */
 function fieldsOf(refs) {
@@ -75,8 +84,15 @@ export function prepareSubmit({ refs }, call) {
   const button = form && (buttonOfRow(fields, form) ?? defaultButtonOf(form));
   const dialog = fields[0] && safeDom.closest(fields[0], "dialog, [role$=dialog]");
   // Such a dialog often takes no notice of Enter or of `submit`.
-  if (!button && dialog && [...safeDom.all(dialog, "button")].some((one) => isVisible(one) && one.textContent.trim()))
-    noteForAction({ code: "dialogHasButtons" });
+  if (!button && dialog && hasButton(dialog)) noteForAction({ code: "dialogHasButtons" });
+  else if (
+    !form &&
+    field &&
+    flatPath(field)
+      .slice(1, BUTTON_LEVELS + 1)
+      .some(hasButton)
+  )
+    noteForAction({ code: "sentWithEnter" });
   if (!form) {
     if (field) return { field: refOf(field) };
     throw new Failure("not_found", "these fields are in no form. Click the page's own button.");

@@ -6,7 +6,7 @@ import { isMoment } from "../core/text.js";
 import { becomesTrue, sleep } from "../core/waiting.js";
 import { isTextField, takesText } from "../dom/editable.js";
 import { flatContains, flatPath } from "../dom/flat-tree.js";
-import { isInSearchForm } from "../dom/forms.js";
+import { isInSearchForm, isSearchField } from "../dom/forms.js";
 import { referencedBy } from "../dom/labels.js";
 import { checkAcceptable } from "./constraints.js";
 import { beginCustomChoice, currentSelect, LIST_CLOSES_MS } from "./custom-select.js";
@@ -104,7 +104,7 @@ export async function textOutcome() {
   const { leave, watch } = /** @type {FillOptions} */ (fillOptions);
   const { field, text, before } = searchOf(select);
   const [match, [offered]] = [matchingOption(select), list.options()];
-  const searches = isInSearchForm(field) || field.matches("[type=search], [role=searchbox], [enterkeyhint=search]");
+  const searches = isSearchField(field);
   const mayAct = searches || list.wasOpen || match?.matches("a[href], a[href] *, :has(a[href])");
   if (!field.value && select.draws([text])) return { choose: true };
   if (match && !mayAct && optionLabel(match) === text) return { choose: true };

@@ -109,3 +109,8 @@ export function formOwnerOf(field) {
 export function isInSearchForm(field) {
   return flatPath(field).some((box) => safeDom.matches(box, "search, [role=search]"));
 }
+
+/** @param {Element} field */
+export function isSearchField(field) {
+  return isInSearchForm(field) || safeDom.matches(field, "[type=search], [role=searchbox], [enterkeyhint=search]");
+}

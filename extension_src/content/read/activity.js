@@ -1,5 +1,6 @@
 // Whether this frame is still at work: changing, busy, or yet to draw its content.
 
+import { hasSlowEditTimer } from "../core/edit-timers.js";
 import { afterHandlerTimers } from "../core/handler-timers.js";
 import { withReadCache } from "../core/read-cache.js";
 import { afterPageFrame, nextMutation, sleep } from "../core/waiting.js";
@@ -19,14 +20,6 @@ const TEXTLESS_CONTENT = `a[href], audio, button, canvas, embed, frame, iframe, 
 const PLACEHOLDER = /^.{0,30}(\.\.\.|…)$/;
 const LOOK_MS = 100;
 
-/** When the timers that the latest edit has set, as for a search, will have run. */
-let editTimersEnd = 0;
-
-/** @param {number} delay */
-export function onSlowEditTimer(delay) {
-  editTimersEnd = Math.max(editTimersEnd, Date.now() + (Number(delay) || 0));
-}
-
 /** Animations by script write `style` all the time, and change no content. @param {MutationRecord} record */
 function changesContent({ attributeName, target, addedNodes }) {
   return attributeName !== "style" && ![target, ...addedNodes].some((node) => isElementNode(node) && isOurs(node));
@@ -34,7 +27,7 @@ function changesContent({ attributeName, target, addedNodes }) {
 
 /** @param {UntilArgs} args @returns {Promise<Activity>} */
 export async function watchActivity({ until }) {
-  let changed = document.readyState === "loading" || Date.now() < editTimersEnd;
+  let changed = document.readyState === "loading" || hasSlowEditTimer();
   const observer = new MutationObserver((records) => {
     changed ||= records.some(changesContent);
   });

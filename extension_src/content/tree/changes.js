@@ -27,6 +27,7 @@ export class ChangeWatch {
   /** The frames among the lines that `changes` last walked. @type {PrintedLine[]} */
   frames = [];
   #log = new MutationLog();
+  #root = document.documentElement;
 
   /** @param {SnapshotWalker} walker @param {PrintedLine[]} before grows if the walk goes on */
   constructor(walker, before) {
@@ -70,7 +71,9 @@ export class ChangeWatch {
       const { walker, printed } = watchedWalk(before.length);
       return { before, after: printed, more: true, behindPopup: walker.sawPageBehindPopup };
     }
-    const ranges = this.walker.entered.map((range) => this.#renewed(range));
+    // As by `document.open()`.
+    const isRewritten = this.#root !== document.documentElement;
+    const ranges = isRewritten ? wholeDocument() : this.walker.entered.map((range) => this.#renewed(range));
     const again = boundedWalk(ranges, before.length + WATCHED_LINES, this.walker.hoisted);
     let after = again.printed;
     const complete = this.#isComplete();

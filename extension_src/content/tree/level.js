@@ -47,6 +47,7 @@ import { hiddenControlLine, lineOf, repeatsParent, SnapshotLine } from "./lines.
  */
 
 const NARROW_WRAPPER_PX = 4;
+const FLAT_HEADER_PX = 2;
 
 /** @type {WalkLevel} */
 export const OUTERMOST_LEVEL = {
@@ -155,6 +156,8 @@ export function levelOf(element, tag, around, walk) {
   const role = roleOf(element, tag);
   const isControl = CONTROL_ROLES.has(role);
   if (authored && !isControl && isUnseenLiveRegion(element)) return null;
+  // A table that scrolls under its header keeps a flat copy of that, for the widths of its columns.
+  if (display === "table-header-group" && safeDom.rect(element).height <= FLAT_HEADER_PX) return null;
   const clips = !LABELABLE_TAGS.has(tag) && clipsContent(style, display);
   // An editor's input may have no area, as its text is drawn beside it.
   if (clips && isCollapsed(element, style) && !holdsEditorInput(element) && !isUnfolding(element)) return null;

@@ -219,3 +219,8 @@ def test_a_repeated_first_button_is_named_where_another_may_save(agent, site, la
     agent.open(site.page(form("<input id=a>", "".join(f"<button>{label}</button>" for label in labels.split()))))
     assert ("first button" in agent.call("fill_form", fields=fields(a="Ada"), submit=True)) == noted
     assert ("first button" in agent.call("press", selector="#a", key="Enter")) == noted
+
+
+def test_enter_in_place_of_a_button_outside_any_form_is_noted(agent, site):
+    agent.open(site.page("<div><input id=a><button>Apply</button></div>"))
+    assert "Enter was pressed" in agent.call("fill_form", fields=fields(a="97"), submit=True)

@@ -145,3 +145,28 @@ def test_the_result_has_what_a_dialog_says_once_it_has_come_in(agent, site):
     <script>const show = (one, then) => { one.style.opacity = 1; setTimeout(then, 200) }</script>"""
     agent.open(site.page(html))
     assert "Delete product 5?" in agent.call("click", name="Delete")
+
+
+def test_a_search_that_is_still_to_come_is_noted(agent, site):
+    agent.open(
+        site.page("<input type=search aria-label=Tasks oninput=\"setTimeout(() => this.after('1 found'), 1400)\">")
+    )
+    assert "still be to come" in agent.call("type", name="Tasks", text="a")
+    assert "still be to come" not in agent.call("type", name="Tasks", text="b", until={"settled": True})
+
+
+def test_a_page_that_writes_itself_anew_is_followed(agent, site):
+    site.route("/save", Response(status=400))
+    agent.open(
+        site.page("""<button onclick="save()">Save</button><script>count = 0;
+        async function save() {
+          await fetch("/save", {method: "PUT"});
+          document.open();
+          document.write(`<p>Answer ${++count}</p><button onclick="save()">Save</button>`);
+          document.close();
+        }</script>""")
+    )
+    for count in 1, 2, 3:
+        result = agent.call("click", name="Save", until={"settled": True}, timeoutMs=10_000)
+        assert f'+ "Answer {count}"' in result
+        assert "HTTP 400" in result

@@ -292,3 +292,22 @@ def test_a_control_that_a_symbol_names_is_known_by_its_title(agent, site):
     assert 'hint="Share"' in agent.open(site.page(links))
     agent.call("click", name="Share")
     assert agent.evaluate("location.hash") == "#Share"
+
+
+def test_a_menu_that_only_says_that_it_is_open(agent, site):
+    page = agent.open(
+        site.page("""<button id=more aria-expanded=true onclick="menu.hidden = false">More</button>
+        <ul id=menu aria-labelledby=more hidden><li>Stats</ul>""")
+    )
+    assert '"More" collapsed' in page
+    agent.call("click", name="More", expand=True)
+    assert not agent.evaluate("menu.hidden")
+
+
+def test_a_flat_copy_of_a_header_is_left_out(agent, site):
+    head = (
+        "<thead><tr><th aria-sort=ascending style='padding: 0'><div style='height: 0; overflow: hidden'>Runtime</div>"
+    )
+    page = agent.open(site.page(f"<table cellspacing=0>{head}<tbody><tr><td>12 s</table>"))
+    assert "12 s" in page
+    assert "sort=" not in page
