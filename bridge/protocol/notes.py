@@ -10,6 +10,7 @@ PlainNoteCode = Literal[
     "choiceStillShown",
     "clickLost",
     "clickSynthesized",
+    "collapsedButShown",
     "controlClickAsMeta",
     "dialogHasButtons",
     "dragUnnoticed",

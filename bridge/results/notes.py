@@ -14,6 +14,7 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "cellUnchanged": "only the editor has the text, and the cell still has its old value. `fill` the cell itself",
     "clickLost": "the target was pressed, but the page changed before a click event could follow",
     "clickSynthesized": "the press moved the target, so its click event was DOM input",
+    "collapsedButShown": "it said that it was collapsed while its panel showed, so its state may be wrong. Look at it",
     "controlClickAsMeta": "Meta was held in place of Control, with which macOS makes a right click",
     "dialogHasButtons": "the form has no submit button. If its dialog is still open, click the button that saves",
     "dragUnnoticed": f"{_DRAG_UNNOTICED} Try `holdMs`, such as 500, or its handle",

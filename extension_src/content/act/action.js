@@ -5,9 +5,10 @@ import { hasEditTimer } from "../core/edit-timers.js";
 import { emit } from "../core/port.js";
 import { nextMutation, nextTask } from "../core/waiting.js";
 import { watchBusyIndicators } from "../dom/busy.js";
-import { focusedElement } from "../dom/editable.js";
+import { focusedElement, isTextField } from "../dom/editable.js";
 import { afterScriptFades, watchFades } from "../dom/fades.js";
 import { isSearchField } from "../dom/forms.js";
+import { safeDom } from "../dom/safe-dom.js";
 import { allowOnePopup } from "../input/popups.js";
 import { watchChanges } from "../tree/changes.js";
 import { watchPressedClasses } from "./class-changes.js";
@@ -67,6 +68,12 @@ export function beginAction(call) {
   emit("began", call.action.id);
 }
 
+/** @param {Element} field */
+function maySearch(field) {
+  const says = (/** @type {string} */ name) => /search|filter/i.test(safeDom.attribute(field, name) ?? "");
+  return isTextField(field) && (isSearchField(field) || ["placeholder", "aria-label", "name"].some(says));
+}
+
 /**
  * What the action has changed and set off so far.
  * @param {SettleArgs} args @returns {Promise<Settled>}
@@ -90,6 +97,6 @@ export async function settle({ waitForChange }) {
   const note = changes ? undefined : seen.classChanges?.();
   if (note) noteForAction(note);
   seen.lastChanges = JSON.stringify(changes);
-  const searching = hasEditTimer() && isSearchField(focusedElement());
+  const searching = hasEditTimer() && maySearch(focusedElement());
   return { changes, busy: seen.isBusy?.(), searching, ...action.takeReports() };
 }

@@ -5,14 +5,17 @@ import { waitForActionable } from "../act/actionability.js";
 import { describe } from "../aria/describe.js";
 import { roleOf } from "../aria/roles.js";
 import { expandedState, wrapperOfTreeItem } from "../aria/states.js";
+import { emit } from "../core/port.js";
 import { withReadCache } from "../core/read-cache.js";
 import { hasLetterOrDigit } from "../core/text.js";
 import { becomesTrue } from "../core/waiting.js";
 import { flatClosest } from "../dom/flat-tree.js";
+import { referencedBy } from "../dom/labels.js";
 import { elementsUnder } from "../dom/query.js";
 import { refOf } from "../dom/refs.js";
 import { ROW_SELECTOR } from "../dom/rows.js";
 import { childNodesOf, isTextNode, safeDom } from "../dom/safe-dom.js";
+import { isSeen } from "../dom/seen.js";
 import { isVisible } from "../dom/visibility.js";
 import { controlOf } from "../locator/retarget.js";
 
@@ -86,6 +89,12 @@ export async function findExpandable({ target }, call) {
       const remedy = "Pick another target, or `click` it.";
       throw new Failure("unsupported", `${describe(aimed)} cannot be expanded or collapsed. ${remedy}`);
     }
+    // It may be right all the same, as of a sidebar that is collapsed to its icons.
+    if (
+      !isExpanded(element) &&
+      referencedBy(element, "aria-controls").some((panel) => isVisible(panel) && isSeen(panel))
+    )
+      emit("note", { code: "collapsedButShown" });
     const isItem = ["treeitem", "row"].includes(roleOf(element));
     const label = labelOf(element);
     const caret = isItem ? caretOf(wrapperOfTreeItem(element) ?? element, label) : undefined;

@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from tests.support.site import Response
 from tests.support.sockets import socket_server
 from tests.support.waiting import wait_until
@@ -147,10 +149,9 @@ def test_the_result_has_what_a_dialog_says_once_it_has_come_in(agent, site):
     assert "Delete product 5?" in agent.call("click", name="Delete")
 
 
-def test_a_search_that_is_still_to_come_is_noted(agent, site):
-    agent.open(
-        site.page("<input type=search aria-label=Tasks oninput=\"setTimeout(() => this.after('1 found'), 1400)\">")
-    )
+@pytest.mark.parametrize("kind", ["type=search", "placeholder=Search"])
+def test_a_search_that_is_still_to_come_is_noted(agent, site, kind):
+    agent.open(site.page(f"<input {kind} aria-label=Tasks oninput=\"setTimeout(() => this.after('1 found'), 1400)\">"))
     assert "still be to come" in agent.call("type", name="Tasks", text="a")
     assert "still be to come" not in agent.call("type", name="Tasks", text="b", until={"settled": True})
 

@@ -311,3 +311,9 @@ def test_a_flat_copy_of_a_header_is_left_out(agent, site):
     page = agent.open(site.page(f"<table cellspacing=0>{head}<tbody><tr><td>12 s</table>"))
     assert "12 s" in page
     assert "sort=" not in page
+
+
+@pytest.mark.parametrize("hidden", ["", "hidden"])
+def test_a_section_that_shows_and_says_that_it_is_collapsed_is_noted(agent, site, hidden):
+    agent.open(site.page(f"<button aria-expanded=false aria-controls=panel>SQL</button><p id=panel {hidden}>Editor"))
+    assert ("may be wrong" in agent.call("click", name="SQL", expand=False)) == (not hidden)
