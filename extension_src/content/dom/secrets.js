@@ -59,7 +59,11 @@ export function stopNotingSecretFields() {
 
 /** Whether a label or a question asks for a secret. @param {string} text */
 export function namesSecret(text) {
-  const words = text.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ");
+  // A hash may well have "2fa" in it.
+  const words = text
+    .replace(/[\da-f]{16,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi, " ")
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[-_]/g, " ");
   return SECRET_WORDS.test(words.toLowerCase());
 }
 

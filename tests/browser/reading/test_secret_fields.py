@@ -84,3 +84,12 @@ def test_an_address_that_only_opts_out_of_suggestions_is_shown(agent, site):
     assert "ada@example.test" in agent.open(
         site.page("<input type=email autocomplete=new-password value=ada@example.test>")
     )
+
+
+def test_a_hash_in_a_name_does_not_make_a_field_secret(agent, site):
+    page = agent.open(
+        site.page("""<input name=m_a192246e632fa4b739d0864adaa97b7e value=Ouvrir>
+        <input name=2fa_a192246e632fb4b739d0864adaa97b7e value=493021>""")
+    )
+    assert "Ouvrir" in page
+    assert "493021" not in page
