@@ -2,7 +2,7 @@
 // Pages use it to give a model instructions that the person does not notice.
 
 import { cachedPerRead } from "../core/read-cache.js";
-import { isFadedOut, isTransparentAtRest, LEAST_ALPHA, noteOpaque, noteTransparent } from "../dom/fades.js";
+import { isFadedOut, isTransparentAtRest, LEAST_ALPHA, noteTransparent } from "../dom/fades.js";
 import { flatClosest, flatParent, flatPath } from "../dom/flat-tree.js";
 import { elementsUnder } from "../dom/query.js";
 import { isTextNode, safeDom } from "../dom/safe-dom.js";
@@ -48,14 +48,13 @@ function isAppearing(element) {
   return element.getAnimations().some((animation) => animation.playState === "running");
 }
 
-/** @param {Element} element @param {CSSStyleDeclaration} style */
-function hidesContent(element, style) {
-  if (Number(style.opacity) < LEAST_ALPHA) {
+/** @param {Element} element @param {CSSStyleDeclaration} style @param {number} opacity */
+function hidesContent(element, style, opacity) {
+  if (opacity < LEAST_ALPHA) {
     if (isAppearing(element)) return isFadedOut(element);
     noteTransparent(element);
     return true;
   }
-  noteOpaque(element);
   if (isClippedAway(style)) return !isAppearing(element);
   if (style.overflowY === "visible" || element === document.body || element === document.documentElement) return false;
   const { width, height } = safeDom.rect(element);
@@ -71,18 +70,21 @@ function canvasColour() {
 
 /**
  * What an element and its ancestors do to the text in it. `painter` is the nearest with a background colour.
- * @type {(element: Element) => {style: CSSStyleDeclaration, hidden: boolean, background: string, painter?: Element}}
+ * @type {(element: Element) => {style: CSSStyleDeclaration, hidden: boolean, transparent: boolean, background: string, painter?: Element}}
  */
 const surroundingsOf = cachedPerRead((element) => {
   const parent = flatParent(element);
-  const outer = parent ? surroundingsOf(parent) : { hidden: false, background: canvasColour(), painter: undefined };
+  const outer = parent
+    ? surroundingsOf(parent)
+    : { hidden: false, transparent: false, background: canvasColour(), painter: undefined };
   const style = getComputedStyle(element);
-  const own = style.backgroundColor;
+  const [own, opacity] = [style.backgroundColor, Number(style.opacity)];
   const paints = own !== "rgba(0, 0, 0, 0)" && alphaOf(own) >= LEAST_ALPHA;
   return {
     style,
     // A dialog or popover in the top layer is drawn apart from its ancestors.
-    hidden: outer.hidden ? !safeDom.matches(element, ":modal, :popover-open") : hidesContent(element, style),
+    hidden: outer.hidden ? !safeDom.matches(element, ":modal, :popover-open") : hidesContent(element, style, opacity),
+    transparent: outer.transparent || (opacity === 0 && isTransparentAtRest(element)),
     background: paints ? own : outer.background,
     painter: paints ? element : outer.painter,
   };
@@ -193,9 +195,7 @@ export function isInHidingBox(element) {
   return surroundingsOf(element).hidden;
 }
 
-/** Of text that is not left out: it is made to fade in, and has not. @type {(element: Element) => boolean} */
-export const isYetToFadeIn = cachedPerRead((element) => {
-  const parent = flatParent(element);
-  if (surroundingsOf(element).style.opacity === "0" && isTransparentAtRest(element)) return true;
-  return parent !== null && isYetToFadeIn(parent);
-});
+/** Of text that is not left out: it is made to fade in, and has not. @param {Element} element */
+export function isYetToFadeIn(element) {
+  return surroundingsOf(element).transparent;
+}

@@ -15,7 +15,7 @@ const AFTER_FADE_MS = 30;
 const FADE_IN_STARTS_MS = 1000;
 const SCRIPT_FADE_SHOWS_MS = 200;
 
-/** @type {WeakMap<Element, "opaque" | {text: string, dueAt: number}>} Of a transparent one, its text and by when that should fade in. */
+/** @type {WeakMap<Element, {text: string, dueAt: number}>} Of a transparent element, its text and by when that should fade in. */
 const lastSeen = new WeakMap();
 /** @type {Set<Element>} */
 const mayBeFadingIn = new Set();
@@ -68,16 +68,11 @@ export function isFadedOut(element) {
   return isTransparentAtRest(element) && isMessageOrPopup(element) && !isAboutToFadeIn(element);
 }
 
-/** @param {Element} element */
-export function noteOpaque(element) {
-  lastSeen.set(element, "opaque");
-}
-
 /** Whether an action has just brought this transparent element, or its text. @param {Element} element */
 function isAboutToFadeIn(element) {
   const [text, known] = [safeDom.text(element), lastSeen.get(element)];
-  if (known !== "opaque" && known?.text === text) return Date.now() < known.dueAt;
-  const isNew = known !== "opaque" && Date.now() - (currentAction()?.arrivedAt ?? 0) < FADE_IN_STARTS_MS;
+  if (known?.text === text) return Date.now() < known.dueAt;
+  const isNew = Date.now() - (currentAction()?.arrivedAt ?? 0) < FADE_IN_STARTS_MS;
   lastSeen.set(element, { text, dueAt: isNew ? Date.now() + FADE_IN_STARTS_MS : 0 });
   return isNew;
 }
