@@ -3,7 +3,7 @@
 import { Failure, failedWith } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
 import { currentAction, noteArrival } from "../core/action.js";
-import { afterPageFrame, sleep } from "../core/waiting.js";
+import { afterPageFrame, becomesTrue } from "../core/waiting.js";
 import { boxesInView, pointAt, scrollToElement } from "../dom/geometry.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { elementOf } from "../dom/refs.js";
@@ -98,11 +98,7 @@ export function checkDrop() {
 export async function dragOutcome() {
   await afterPageFrame();
   // A copy that was dragged may glide to its place before the page makes the move, or takes it back.
-  for (
-    const limit = Date.now() + LONGEST_GLIDE_MS;
-    Date.now() < Math.min(limit, (dragWatch?.movedAt ?? 0) + STILL_MS);
-  )
-    await sleep(STILL_MS / 4);
+  await becomesTrue(() => Date.now() >= (dragWatch?.movedAt ?? 0) + STILL_MS, LONGEST_GLIDE_MS);
   dragWatch?.listening.abort();
   const failure = currentAction()?.failure;
   if (failure) throw failure;

@@ -122,7 +122,8 @@ function findByName(name, wantedRole, within) {
     const target = role || CONTROL_ROLES.has(own) ? element : controlForText(element);
     const ownName = name === undefined ? "" : nameOf(element);
     consider(target, ownName);
-    if (titleOfSymbol(element, ownName)) consider(target, titleOfSymbol(element, ownName));
+    const title = titleOfSymbol(element, ownName);
+    if (title) consider(target, title);
     if (needle && safeDom.attribute(element, "placeholder"))
       consider(target, safeDom.attribute(element, "placeholder") ?? "");
   }

@@ -25,10 +25,9 @@ export function textTest(wanted, exact, tidy = spacedText) {
 
 /** @param {string} text @param {string} inWord @param {string} betweenWords what may come between its characters */
 export function textMatcher(text, inWord, betweenWords) {
-  const literal = (/** @type {string} */ char) => char.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
   const words = comparableText(text)
     .split(" ")
-    .map((word) => [...word].map(literal).join(inWord));
+    .map((word) => [...word].map(literally).join(inWord));
   const pattern = new RegExp(words.join(betweenWords), "iu");
   return (/** @type {string} */ candidate) => pattern.test(candidate);
 }
@@ -40,7 +39,7 @@ export function textMatcher(text, inWord, betweenWords) {
  */
 export function locateText(whole, { text, prefix, suffix, selectionType }) {
   /** @type {(part: string, space: string) => string} */
-  const pattern = (part, space) => part.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, space);
+  const pattern = (part, space) => literally(part).replace(/\s+/g, space);
   const search = new RegExp(
     `(?<=${pattern(prefix, "\\s*")}\\s*)${pattern(text, "\\s+")}(?=\\s*${pattern(suffix, "\\s*")})`,
     "g",
@@ -56,4 +55,9 @@ export function locateText(whole, { text, prefix, suffix, selectionType }) {
   }
   const [start, end] = [matches[0].index, matches[0].index + matches[0][0].length];
   return [selectionType === "cursor_after" ? end : start, selectionType === "cursor_before" ? start : end];
+}
+
+/** For a regular expression. @param {string} text */
+export function literally(text) {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }

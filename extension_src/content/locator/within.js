@@ -11,6 +11,7 @@ import { childNodesOf, isElementNode, isTextNode, safeDom } from "../dom/safe-do
 import { isSecret } from "../dom/secrets.js";
 import { isVisible } from "../dom/visibility.js";
 import { holdersOfText } from "./text.js";
+import { literally } from "./text-matching.js";
 
 /** @import { SearchScope } from "../dom/query.js" */
 
@@ -20,11 +21,6 @@ const CELL_SELECTOR = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
 
 /** @typedef {{element: Element, grade: number}} Holder `grade`: 0 exactly, 1 but for case, 2 as whole words, 3 in part. */
 /** @typedef {{code: "targetOutsideRow" | "withinInWord", element: Element}} Doubt Why a match may not be the one meant. */
-
-/** @param {string} text */
-function literally(text) {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-}
 
 /** Finds a text where it is not a part of a longer word. @param {string} text */
 export function wholeWords(text) {
@@ -166,7 +162,8 @@ export function matchesWithin(matches, holders) {
       // "Bobby" does not stand in for a "Bob" in the same list.
       if (better.some((row) => flatParent(row) === flatParent(container) && areAlike(row, container))) continue;
       const own = inside.get(container)?.filter((match) => belongsTo(match, holder, container)) ?? [];
-      for (const match of own) doubts.set(match, doubtAbout(holder, container, inside));
+      const doubt = own.length ? doubtAbout(holder, container, inside) : undefined;
+      for (const match of own) doubts.set(match, doubt);
       if (own.length) found.set(container, own);
       else lacking.push(...pathBelow(holder.element, container).slice(-1));
     }
