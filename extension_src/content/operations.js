@@ -25,8 +25,6 @@ import {
   confirmOption,
   explainMissingOption,
   findOption,
-  findSurplus,
-  finishChoice,
   highlightOption,
   rejectOption,
 } from "./controls/choosing.js";
@@ -34,6 +32,7 @@ import { awaitExpanded, findExpandable } from "./controls/expandable.js";
 import { catchChoosers, describeChooser } from "./controls/file-chooser.js";
 import { giveFiles, keepFilePiece } from "./controls/file-input.js";
 import { continueFill, fill } from "./controls/fill.js";
+import { finishChoice } from "./controls/finish-choice.js";
 import { prepareSubmit, reviewFields } from "./controls/form.js";
 import { paste } from "./controls/paste.js";
 import { followRedrawnFields } from "./controls/redrawn-fields.js";
@@ -42,6 +41,7 @@ import { concealSecrets } from "./controls/secret-guards.js";
 import { select } from "./controls/select.js";
 import { confirmStateChange, readState } from "./controls/state.js";
 import { awaitSuggestion, textOutcome } from "./controls/suggestions.js";
+import { findSurplus } from "./controls/surplus.js";
 import { confirmKey, continueTab, hasFocusedControl, prepareKeys, pressDomKey } from "./controls/typing.js";
 import { shareEmulation } from "./core/hooks.js";
 import { documentToken, reachLoadState, responseStatus, stopLoading, traverseHistory } from "./dom/document.js";

@@ -51,6 +51,14 @@ export function replaceGetter(object, key, change) {
   return native;
 }
 
+/** @type {(() => void)[]} */
+const listenerAdders = [];
+/** `document.open()` takes every listener off the window, and replaces the document's children. */
+const rewrites = new MutationObserver(() => {
+  for (let index = 0; index < listenerAdders.length; index++) listenerAdders[index]();
+});
+onUnhook(() => rewrites.disconnect());
+
 /**
  * Adds a window listener until the tab is released.
  * @template {string} Type @param {Type} type
@@ -59,11 +67,7 @@ export function replaceGetter(object, key, change) {
 export function listen(type, listener) {
   const add = () => addEventListener(type, /** @type {EventListener} */ (listener), true);
   add();
-  // `document.open()` takes every listener off the window, and replaces the document's children.
-  const rewrites = new MutationObserver(add);
+  listenerAdders[listenerAdders.length] = add;
   rewrites.observe(document, { childList: true });
-  onUnhook(() => {
-    rewrites.disconnect();
-    removeEventListener(type, /** @type {EventListener} */ (listener), true);
-  });
+  onUnhook(() => removeEventListener(type, /** @type {EventListener} */ (listener), true));
 }

@@ -45,9 +45,7 @@ const MOVE_EVENTS = ["pointerover", "pointermove", "mousemove"];
 /** @type {HitTargetInterceptor | undefined} */
 let current;
 
-/**
- * Called as the script starts, to be ahead of the page's own listeners, and again in case document.open() removed ours.
- */
+/** Called as the script starts, to be ahead of the page's own listeners. */
 export function listenToPointer() {
   for (const type of [...PRESS_EVENTS, ...MOVE_EVENTS]) addEventListener(type, interceptPointerEvent, true);
 }
@@ -59,7 +57,6 @@ onRelease(() => {
 
 /** @param {PageCall} call @param {ChosenTarget | undefined} chosen @param {boolean} pressing False for a move alone. */
 export function startHitTargetInterceptor(call, chosen, pressing, forced = false) {
-  listenToPointer();
   current = { call, chosen, outcome: "none", moved: false, clicked: false, pressing, forced, ended: false };
 }
 

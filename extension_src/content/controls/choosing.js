@@ -1,19 +1,12 @@
-// The steps of choosing in a custom select, between which the background clicks.
+// The steps of finding and choosing an option in a custom select, between which the background clicks.
 
 import { quote } from "../../shared/failure.js";
-import { receivesPointer } from "../act/hit-test.js";
-import { leaveControl } from "../act/leave.js";
-import { withdrawLostClicks } from "../act/press.js";
 import { afterPageFrame, becomesTrue, nextTask } from "../core/waiting.js";
-import { focusedElement, isTextField, takesFocus } from "../dom/editable.js";
-import { flatClosest, flatContains } from "../dom/flat-tree.js";
-import { CUSTOM_SELECTS } from "../dom/forms.js";
+import { focusedElement } from "../dom/editable.js";
 import { scrollToElement } from "../dom/geometry.js";
 import { referencedBy } from "../dom/labels.js";
-import { queryDeep } from "../dom/query.js";
 import { refOf } from "../dom/refs.js";
-import { focusForKeys } from "../input/caret.js";
-import { domKeystroke, namedKeystroke } from "../input/keyboard.js";
+import { namedKeystroke } from "../input/keyboard.js";
 import { currentSelect, isCustomSelect, LIST_CLOSES_MS } from "./custom-select.js";
 import { CUSTOM_OPTIONS, isInBranch, shownIcons } from "./option-list.js";
 import {
@@ -27,17 +20,16 @@ import {
   optionThatAdds,
   optionValue,
 } from "./options.js";
-import { expectToStay, rejectedValue, STATE_CHANGE_MS } from "./read-back.js";
-import { clearerOf, clearOfRemovers, faceOf, otherChips, removerOf, wordsOf } from "./select-box.js";
+import { rejectedValue, STATE_CHANGE_MS } from "./read-back.js";
+import { displaysValue, mayOnlyBeHighlighted, openerOf, pressKey } from "./select-steps.js";
 
 /** @import { PageCall } from "../core/call.js" */
-/** @import { ControlNote, FindOptionArgs, FindSurplusArgs, FinishChoiceArgs, FoundOption, OptionOutcome, Surplus, WantedOption } from "../../shared/protocol.js" */
+/** @import { FindOptionArgs, FoundOption, OptionOutcome, WantedOption } from "../../shared/protocol.js" */
 /** @import { CustomSelect } from "./custom-select.js" */
 
 const LIST_OPENS_MS = 250;
 const LIST_LOADS_MS = 2000;
 const SCROLLING_MS = 10_000;
-const MOST_CHIPS = 200;
 
 /** @param {CustomSelect} select @param {WantedOption} option */
 function drawnMatch({ list }, { by, wanted }) {
@@ -46,27 +38,6 @@ function drawnMatch({ list }, { by, wanted }) {
   return typeof wanted === "number"
     ? matchOption(options, "label", [...list.seen.keys()][wanted] ?? "\0")
     : matchOption(options, by, wanted);
-}
-
-/** A menu's button may bear the name of an item, without that being chosen. @param {CustomSelect} select */
-function displaysValue({ control }) {
-  return isTextField(control) || control.matches(CUSTOM_SELECTS) || control.querySelector(CUSTOM_SELECTS) !== null;
-}
-
-/** @param {CustomSelect} select @param {string} key @param {number} keyCode */
-async function pressKey(select, key, keyCode, held = /** @type {ReturnType<typeof namedKeystroke>[]} */ ([])) {
-  const { control, box, list } = select;
-  const focused = focusedElement();
-  if (!flatContains(box, focused) && !list.holds(focused) && focused !== select.search?.field)
-    focusForKeys(select.searchField() ?? [control, ...control.querySelectorAll("*")].find(takesFocus) ?? control);
-  await domKeystroke(namedKeystroke(key, keyCode, { held }));
-  await nextTask();
-}
-
-/** What to click for the list. In a dialog that is still opening, nothing takes the pointer yet. @param {Element} control */
-async function openerOf(control) {
-  await becomesTrue(() => receivesPointer(faceOf(control)), STATE_CHANGE_MS);
-  return { opener: refOf(clearOfRemovers(faceOf(control))) };
 }
 
 /** After a click on the select. One that a click does not open is opened with the keyboard. */
@@ -305,156 +276,4 @@ export function rejectOption() {
   const mayBeFull = selected.length > (select.takesMany ? 0 : 1);
   const remedy = mayBeFull ? "If it holds as many as it may, empty it with `[]` first." : "Look at what the page says.";
   throw rejectedValue(select.control, `did not take the option ${quote(label)}. ${remedy}`);
-}
-
-/** @param {CustomSelect} select */
-function heldTexts(select) {
-  const names = [...select.held.values()].flat();
-  return select.texts().filter((text) => names.includes(wordsOf(text)));
-}
-
-/**
- * A list that is searched may say `aria-selected` of an option that is or was under the keys. Then no chip agrees.
- * @param {CustomSelect} select @param {Element} option
- */
-function mayOnlyBeHighlighted(select, option) {
-  const selected = select.list.options().filter((one) => one.ariaSelected === "true");
-  if (!selected.includes(option) || !select.searchField() || select.draws(selected.map(optionLabel))) return false;
-  return selected.length === 1 || select.drawsChoices;
-}
-
-/** The marked options and the chips that were not asked for. @param {CustomSelect} select */
-function surplusOf(select) {
-  const { control, box, held } = select;
-  if (!control.isConnected) return [];
-  select.counted();
-  const texts = heldTexts(select);
-  const isHeld = (/** @type {Element} */ option) =>
-    !mayOnlyBeHighlighted(select, option) || (held.size && !texts.length);
-  return [...otherMarked(select).filter(isHeld), ...otherChips(texts, box, control)];
-}
-
-/** @param {CustomSelect} select */
-function otherMarked(select) {
-  const { list, held, takesMany } = select;
-  const names = [...held.values()].map(([label]) => label);
-  const mayBeOneOfMany = (/** @type {Element} */ option) =>
-    list.isOneOfMany(option) ? takesMany || !held.size : !option.matches("[role^=menuitem], [aria-checked]");
-  const options = list.isOpen() ? list.options() : [];
-  const isMarked = (/** @type {Element} */ option) =>
-    list.isMarked(option) || (!held.size && option.ariaSelected === "true" && select.draws([optionLabel(option)]));
-  return options.filter((option) => !names.includes(optionLabel(option)) && mayBeOneOfMany(option) && isMarked(option));
-}
-
-/** Backspace in the empty field takes the last chip, or first highlights it. @param {CustomSelect} select */
-async function removeAllChips(select) {
-  const field = select.searchField();
-  if (!field) return;
-  await select.searchFor("");
-  select.search = undefined;
-  for (let presses = 0, idle = 0; idle < 2 && presses < MOST_CHIPS && focusedElement() === field; presses++) {
-    const before = select.shown();
-    await pressKey(select, "Backspace", 8);
-    idle = (await becomesTrue(() => select.shown() !== before, LIST_CLOSES_MS)) ? 0 : idle + 1;
-    await select.searchFor("");
-  }
-  select.search = undefined;
-  select.held.clear();
-  select.removed.length = 0;
-  select.resting = select.shown();
-}
-
-/**
- * The next step to take out what a select that holds several had before.
- * @param {FindSurplusArgs} args
- * @returns {Promise<Surplus>}
- */
-export async function findSurplus({ mayOpen, mayClear, missed }) {
-  const select = currentSelect();
-  const { list, control, held, removed } = select;
-  if (missed) removed.pop();
-  await becomesTrue(() => !surplusOf(select).some((one) => optionLabel(one) === removed.at(-1)), STATE_CHANGE_MS);
-  if (!control.isConnected) return {};
-  const mayHideSome = !held.size || (select.takesMany && !heldTexts(select).length) || select.counted() > held.size;
-  if (mayOpen && mayHideSome && !list.isOpen()) return openerOf(control);
-  const next = surplusOf(select).find((one) => !removed.includes(optionLabel(one)));
-  if (!next && held.size) return {};
-  const isOption = next && list.options().includes(next);
-  if (!isOption) await select.close();
-  const press = isOption ? next : next && removerOf(next);
-  if (next && press) {
-    removed.push(optionLabel(next));
-    return { press: refOf(press) };
-  }
-  const clearer = !held.size && !removed.includes("") && select.shown() && clearerOf(control);
-  if (clearer) {
-    removed.push("");
-    return { press: refOf(clearer) };
-  }
-  if (!mayClear) return {};
-  await removeAllChips(select);
-  return { cleared: true };
-}
-
-/** Whether the rows are in a dialog of their own with buttons such as OK and Cancel. @param {Element[]} rows @param {Element} control */
-function awaitsConfirmation(rows, control) {
-  const dialog = flatClosest(rows[0] ?? null, (box) => box.matches("dialog, [role$=dialog]"));
-  if (!dialog || flatContains(dialog, control)) return false;
-  const isAction = (/** @type {Element} */ button) =>
-    wordsOf(button) && button.checkVisibility() && !button.matches(`[aria-checked], ${CUSTOM_OPTIONS}`);
-  return queryDeep(dialog, "button, [role=button]").filter(isAction).length > 1;
-}
-
-/**
- * Closes the list, and checks that the select holds just what was chosen.
- * @param {FinishChoiceArgs} args @returns {Promise<ControlNote | undefined>}
- */
-export async function finishChoice({ leave }) {
-  const select = currentSelect();
-  const { list, box, control } = select;
-  const held = [...select.held.values()];
-  const [extra] = surplusOf(select);
-  const extraLabel = extra && optionLabel(extra);
-  const rows = list.isOpen() ? list.options() : [];
-  const marks = held
-    .flatMap(([label]) => rows.find((row) => optionLabel(row) === label) ?? [])
-    .map((row) => list.isMarked(row));
-  const shown = held.filter((names) => select.shows(names));
-  // Closing such a dialog cancels the choice.
-  if (!extra && !shown.length && awaitsConfirmation(rows, control)) {
-    select.observer.disconnect();
-    return { code: "choiceAwaitsButton" };
-  }
-  await select.close();
-  if (leave && flatContains(box, focusedElement())) await leaveControl(focusedElement(), leave);
-  await nextTask();
-  select.observer.disconnect();
-  withdrawLostClicks();
-  if (!control.isConnected) return select.note ?? (select.hadOthers() ? { code: "selectReplaced" } : undefined);
-  if (extraLabel) throw rejectedValue(control, `also holds ${quote(extraLabel)}. Take that out with \`click\`.`);
-  if (select.counted() > held.length)
-    throw rejectedValue(control, "also holds other options. Take those out with `click`.");
-  // An option without a value is the placeholder.
-  const isKept = (/** @type {HTMLOptionElement} */ { label, value }) => value && select.shows([label]);
-  const kept = !held.length && displaysValue(select) && [...list.seen.values()].find(isKept);
-  if (kept) throw rejectedValue(control, `still holds ${quote(kept.label)}. Click what clears it, or choose another.`);
-  // A list that is loaded by searching does not tell a choice from a placeholder.
-  if (!held.length && displaysValue(select) && select.shown() && select.isBackAtStart())
-    select.note ??= { code: "choiceStillShown" };
-  const keptOnlyLast = shown.length === 1 && shown[0].includes(select.shown()) && !select.takesMany;
-  if (
-    held.length > 1 &&
-    (keptOnlyLast || (marks.includes(true) && marks.includes(false) && shown.length < held.length))
-  )
-    throw rejectedValue(control, "does not keep all these options. Pass one, or click them with a modifier key.");
-  const [lost] = held.find((names) => !shown.includes(names)) ?? [];
-  const mayCountRest = select.texts().some((text) => /\d|…/.test(text.data) && !heldTexts(select).includes(text));
-  const allMarked = marks.length === held.length && !marks.includes(false);
-  if (lost && heldTexts(select).length && !mayCountRest && !allMarked)
-    throw rejectedValue(control, `no longer shows ${quote(lost)}. Look at what it holds, and choose again.`);
-  // Several chips may be drawn as the first and a count.
-  const isUndone = () => shown.length > 0 && !shown.some((names) => select.shows(names)) && select.isBackAtStart();
-  if (isUndone()) throw rejectedValue(control, "gave up the option as its list closed. Look at what the page says.");
-  expectToStay(control, isUndone);
-  return select.note;
 }

@@ -23,8 +23,7 @@ import { holdersFor, matchesWithin, wholeWords } from "./within.js";
 /** @import { Doubt } from "./within.js" */
 /** @import { SearchScope } from "../dom/query.js" */
 
-/** @typedef {Element[] & {rank?: number, inWord?: boolean, doubt?: Doubt}} Matches A lower rank is a better kind of match. `inWord`: the
- *   name is only a part of a word of theirs. */
+/** @typedef {Element[] & {rank?: number, doubts?: Doubt[]}} Matches A lower rank is a better kind of match. */
 
 /** Of a shown text that has the name in it, and is no control. */
 const MENTION_RANK = 10;
@@ -144,7 +143,9 @@ function findByName(name, wantedRole, within) {
   /** "ann@" is not meant for "joann@" where both are there. @param {Element[]} matches @param {number} [rank] */
   const preferringWords = (matches, rank) => {
     const whole = matches.filter((one) => !needle || withWords.has(one));
-    return Object.assign(whole.length ? whole : matches, { rank, inWord: !whole.length });
+    /** @type {Doubt[]} */
+    const doubts = whole.length ? [] : matches.slice(0, 1).map((element) => ({ code: "nameInWord", element }));
+    return Object.assign(whole.length ? whole : matches, { rank, doubts });
   };
   if (!within) {
     const best = bestMatches(grades, elements);
@@ -157,8 +158,10 @@ function findByName(name, wantedRole, within) {
     // Where other rows have the very name, a sentence that only mentions it is not what this row lacks.
     if (hasExact && best.rank === MENTION_RANK) break;
     const inRow = matchesWithin(best, holders);
+    const { doubts: aboutRow = [] } = inRow;
     const matches = preferringWords(inRow, best.rank);
-    if (matches.length && !(hasExact && matches.inWord)) return Object.assign(matches, { doubt: inRow.doubt });
+    if (matches.length && !(hasExact && matches.doubts.length))
+      return Object.assign(matches, { doubts: [...matches.doubts, ...aboutRow] });
     for (const element of best) grades.delete(element);
   }
   return [];

@@ -41,9 +41,8 @@ function findTarget(target, forValue) {
   const byName = !target.locator && target.selector === undefined;
   if (byName && frameUnknown && (window.length > 0 || matches.length === 0)) throw elsewhere();
   if (matches.length === 1) {
-    if ("inWord" in matches && matches.inWord) emit("note", { code: "nameInWord", control: describe(matches[0]) });
-    const { doubt } = /** @type {Matches} */ (matches);
-    if (doubt) emit("note", { code: doubt.code, control: describe(doubt.element) });
+    const { doubts = [] } = /** @type {Matches} */ (matches);
+    for (const { code, element } of doubts) emit("note", { code, control: describe(element) });
     return matches[0];
   }
   const fields = forValue && byName ? matches.filter((match) => roleOf(match) !== "link") : [];

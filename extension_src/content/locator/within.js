@@ -20,7 +20,10 @@ const TITLE_SELECTOR = "caption, h1, h2, h3, h4, h5, h6, legend, summary, [role=
 const CELL_SELECTOR = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
 
 /** @typedef {{element: Element, grade: number}} Holder `grade`: 0 exactly, 1 but for case, 2 as whole words, 3 in part. */
-/** @typedef {{code: "targetOutsideRow" | "withinInWord", element: Element}} Doubt Why a match may not be the one meant. */
+/**
+ * Why a match may not be the one meant.
+ * @typedef {{code: "nameInWord" | "targetOutsideRow" | "withinInWord", element: Element}} Doubt
+ */
 
 /** Finds a text where it is not a part of a longer word. @param {string} text */
 export function wholeWords(text) {
@@ -140,7 +143,7 @@ function doubtAbout({ element, grade }, container, inside) {
  * Each holder leads up to the nearest element that has a match in it. The best holders, and of those the innermost
  * containers, decide.
  * @param {Element[]} matches @param {Holder[]} holders
- * @returns {Element[] & {doubt?: Doubt}}
+ * @returns {Element[] & {doubts?: Doubt[]}}
  */
 export function matchesWithin(matches, holders) {
   /** @type {Map<Element, Element[]>} */
@@ -171,7 +174,8 @@ export function matchesWithin(matches, holders) {
     const chosen = new Set([...found].flatMap(([container, own]) => (outer.has(container) ? [] : own)));
     if (!chosen.size) continue;
     const result = matches.filter((match) => chosen.has(match));
-    return Object.assign(result, { doubt: doubts.get(result[0]) });
+    const doubt = doubts.get(result[0]);
+    return Object.assign(result, { doubts: doubt ? [doubt] : [] });
   }
   return [];
 }
