@@ -93,7 +93,15 @@ class DefaultButtonNote(TypedDict):
 class ElementNote(TypedDict):
     """`control` is described as in a snapshot."""
 
-    code: Literal["fieldOutsideForm", "formMayBeInvalid", "nameInWord", "targetOutsideRow", "withinInWord"]
+    code: Literal[
+        "fieldBehindModal",
+        "fieldOutsideForm",
+        "formMayBeInvalid",
+        "nameInLonger",
+        "nameInWord",
+        "targetOutsideRow",
+        "withinInWord",
+    ]
     control: str
 
 

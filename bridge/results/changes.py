@@ -1,5 +1,6 @@
 """Turns what frames report as changed into `+`, `~` and `-` lines."""
 
+import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import groupby
@@ -9,6 +10,8 @@ from bridge.protocol.values import FrameChanges
 _NOTE_ROOM = 60
 _LONGEST_EXACT_DIFF = 2_000
 _LONGEST_REMOVED_RUN = 10
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+_STATE = re.compile(r" (checked|pressed)\b")
 
 
 def _marked(changes: FrameChanges, brief: bool) -> Iterator[str]:
@@ -30,8 +33,7 @@ def _marked(changes: FrameChanges, brief: bool) -> Iterator[str]:
         for key, text in after[start:end]:
             # Another ref on the same element is another row of a virtual list, not a new state of the old one.
             if gone.get(key) and _ref(before[gone[key][0]][1]) == _ref(text):
-                gone[key].pop(0)
-                yield f"~ {text}"
+                yield f"~ {text}{_lost_state(old[gone[key].pop(0)], text)}"
             else:
                 yield f"+ {text}"
     yield from (f"~ {text}" for text in changes["altered"])
@@ -41,6 +43,12 @@ def _marked(changes: FrameChanges, brief: bool) -> Iterator[str]:
         if brief and len(lines) > _LONGEST_REMOVED_RUN:
             lines[2:-1] = [f"- (the {len(lines) - 3} lines between these)"]
         yield from lines
+
+
+def _lost_state(old: str, new: str) -> str:
+    """A line has no word for a box that is off, so without this it would not say what changed."""
+    was, now = (_STATE.findall(_JSON_STRING.sub("", line)) for line in (old, new))
+    return f" (no longer {was[0]})" if was and not now and _ref(new) else ""
 
 
 def _new_lines(blocks: Iterable[tuple[str, int, int, int, int]]) -> int:

@@ -48,13 +48,13 @@ def _part_headings(table: Tag) -> None:
 
 
 def _square_up(table: Tag, page: BeautifulSoup) -> None:
-    """Markdown has no cell that spans rows, so empty ones keep those beside it in their columns."""
+    """Markdown has no cell that spans rows, so each row that one reaches into gets its own."""
     covered_until: dict[int, int] = {}
     for number, row in enumerate(table.find_all("tr")):
         column = 0
         for cell in row.find_all(["td", "th"]):
             while covered_until.get(column, 0) > number:
-                cell.insert_before(page.new_tag(cell.name))
+                cell.insert_before(page.new_tag(cell.name, string="(as above)"))
                 column += 1
             width = _span(cell, "colspan")
             covered_until |= dict.fromkeys(range(column, column + width), number + _span(cell, "rowspan"))

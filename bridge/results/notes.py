@@ -119,10 +119,12 @@ def note_text(note: Note) -> str:
             return f"`submit` uses the form's first button, {first}, and not {other}"
         case "requestFailed":
             return f"a request that the page sent meanwhile failed ({note['reason']}); `network` shows it"
+        case "nameInLonger":
+            return f"the name matched a longer one: {note['control']}"
         case "nameInWord":
             return f"the name matched only a part of a word, in {note['control']}"
         case "classesChanged":
-            return f"the target or a box around it changed its classes: {note['reason']}"
+            return f"the target or a box around it changed its picture or classes: {note['reason']}"
         case "targetOutsideRow":
             return f"the target is outside the row that has the `within` text, and may be for others: {note['control']}"
         case "withinInWord":
@@ -131,6 +133,8 @@ def note_text(note: Note) -> str:
             return f"this pressed the form's first button, {note['reason']}, so nothing may have been saved"
         case "formNotSent":
             return f"the form was not submitted, as a field is not valid: {note['reason']}"
+        case "fieldBehindModal":
+            return f"a field is behind the open dialog, and not in it: {note['control']}"
         case "fieldOutsideForm":
             return f"a field is not in the form, and may not have been sent with it: {note['control']}"
         case "formMayBeInvalid":

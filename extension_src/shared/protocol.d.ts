@@ -382,7 +382,7 @@ export type DefaultButtonNote = {
 
 /** `control` is described as in a snapshot. */
 export type ElementNote = {
-  code: "fieldOutsideForm" | "formMayBeInvalid" | "nameInWord" | "targetOutsideRow" | "withinInWord";
+  code: "fieldBehindModal" | "fieldOutsideForm" | "formMayBeInvalid" | "nameInLonger" | "nameInWord" | "targetOutsideRow" | "withinInWord";
   control: string;
 };
 

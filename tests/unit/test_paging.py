@@ -82,6 +82,13 @@ def test_a_line_of_the_same_element_is_changed_unless_its_ref_is_new():
     ]
 
 
+def test_a_box_that_went_off_says_so():
+    before = [(0, '[1] checkbox "Sent" checked'), (1, '[2] button "Mark checked"')]
+    after = [(0, '[1] checkbox "Sent"'), (1, '[2] button "Undo"')]
+    lines = changed_lines([changes(before, after)], 2000)
+    assert lines == ['~ [1] checkbox "Sent" (no longer checked)', '~ [2] button "Undo"']
+
+
 def test_a_text_of_the_old_content_is_told_again_in_content_that_is_new():
     before = list(enumerate(['"Devices"', '"web-05"', '"Go"']))
     question = ['"Delete these?"', '"web-05"', '"Cancel"', '"Continue"']

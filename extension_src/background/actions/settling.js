@@ -28,7 +28,10 @@ export class Settling {
   sockets = new Set();
   /** @type {Set<Expected>} The events to wait for. Deleting one ends the wait for it. */
   expected = new Set();
+  /** The action has given files to the chooser that it opened, so there is no notice of that. */
+  answeredChooser = false;
   #requestsStarted = 0;
+  #requestsEnded = 0;
   #tab;
 
   /** @param {TabState} tab */
@@ -54,7 +57,7 @@ export class Settling {
 
   /** @param {string} key */
   onRequestEnded(key) {
-    this.requests.delete(key);
+    if (this.requests.delete(key)) this.#requestsEnded++;
   }
 
   /** @param {string} key */
@@ -86,6 +89,7 @@ export class Settling {
   /** @param {Expected} kind */
   hasSeen(kind) {
     if (kind === "navigation") return Boolean(this.navigation()) || this.wasRefused();
+    if (kind === "chooser" && this.answeredChooser) return true;
     return this.newNotices().some((notice) => notice.kind === kind);
   }
 
@@ -113,9 +117,15 @@ export class Settling {
   async waitUntilSettled(waiter, askFrames, requestsMs = REQUESTS_MS) {
     const requestsUntil = Math.min(waiter.now() + requestsMs, waiter.deadline - 100);
     for (let awaited = 0; ; awaited = this.#requestsStarted) {
+      const endedBefore = this.#requestsEnded;
       await askFrames(awaited > 0);
       await this.waitForExpected(waiter);
-      if (this.navigation() || awaited === this.#requestsStarted || waiter.now() >= requestsUntil) return;
+      if (this.navigation()) return;
+      if (awaited === this.#requestsStarted || waiter.now() >= requestsUntil) {
+        // A request that has ended since is not told of as pending, so the result must show what it brought.
+        if (endedBefore !== this.#requestsEnded && waiter.now() < waiter.deadline - 100) await askFrames(true);
+        return;
+      }
       const isAnswered = () => !this.requests.size && !this.sockets.size;
       await waiter.until(() => isAnswered() || this.navigation(), requestsUntil - waiter.now());
     }

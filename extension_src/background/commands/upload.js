@@ -46,6 +46,7 @@ export async function upload(args, call) {
   return perform(call, args, async () => {
     const way = await deliver(call, args);
     forgetChooser(call.tab);
+    if (call.action) call.action.answeredChooser = true;
     return way;
   });
 }

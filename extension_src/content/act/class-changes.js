@@ -1,4 +1,4 @@
-// A star or a toggle may show its state by a class alone. Told of no change, an agent would click it back.
+// A star or a toggle may show its state by a class or a picture alone. Told of no change, an agent would click it back.
 
 import { quote } from "../../shared/failure.js";
 import { clipText } from "../core/text.js";
@@ -13,9 +13,11 @@ const LONGEST_CLASS = 40;
 // What any press brings, and names that a style library has generated.
 const SAYS_NOTHING = /hover|focus|ripple|wave|press|anim|touch|mouse|^(css-|sc-|jss)|\d{3}/i;
 
-/** @param {Element} element */
+/** With a picture's file name, as its `alt` is often left as it was. @param {Element} element */
 function classesOf(element) {
-  return (safeDom.attribute(element, "class") ?? "").split(/\s+/).filter((name) => name && !SAYS_NOTHING.test(name));
+  const picture = element instanceof HTMLImageElement && /^http.*\/([^/?#]+)/.exec(element.src.split(/[?#]/)[0])?.[1];
+  const classes = (safeDom.attribute(element, "class") ?? "").split(/\s+/);
+  return [...classes, picture || ""].filter((name) => name && !SAYS_NOTHING.test(name));
 }
 
 /**

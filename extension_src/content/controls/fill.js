@@ -7,15 +7,19 @@ import { checkEnabled } from "../act/actionability.js";
 import { showCursor } from "../act/cursor.js";
 import { waitForEditable } from "../act/editable-target.js";
 import { takesNoText } from "../act/focus.js";
+import { receivesPointer } from "../act/hit-test.js";
 import { describe } from "../aria/describe.js";
 import { nameOf } from "../aria/names.js";
 import { currentAction } from "../core/action.js";
+import { emit } from "../core/port.js";
 import { comparableText } from "../core/text.js";
 import { editingHostOf, isTextField, takesText } from "../dom/editable.js";
 import { editorText } from "../dom/editor-text.js";
+import { flatContains } from "../dom/flat-tree.js";
 import { referencedBy } from "../dom/labels.js";
 import { refOf } from "../dom/refs.js";
 import { safeDom } from "../dom/safe-dom.js";
+import { isVisible, openModal } from "../dom/visibility.js";
 import { controlOf } from "../locator/retarget.js";
 import { fillCheckable, isCheckable, isRadioGroup } from "./checkable.js";
 import { isCustomSelect, offersOptions } from "./custom-select.js";
@@ -46,9 +50,17 @@ export async function fill({ target, value, ...options }, call) {
     isRadioGroup(element) || hasOpenEditor(element) ? element : (choiceControlOf(element) ?? controlOf(element));
   checkNotPartOfText(element, target);
   checkEnabled(control, { editable: "orCustomSelect" });
+  noteIfBehindModal(control);
   showCursor(control, point);
   const fills = currentFills();
   return nextStep(fills.push(fillControl(control, value, { ...options, call, chosen })) - 1);
+}
+
+/** The field that was meant may be the dialog's, under another name. @param {Element} control */
+function noteIfBehindModal(control) {
+  const modal = openModal()?.element;
+  if (!modal || flatContains(modal, control) || !isVisible(control) || receivesPointer(control)) return;
+  emit("note", { code: "fieldBehindModal", control: describe(control) });
 }
 
 /** A word in an editor does not name it, and filling would replace all of its text. @param {Element} element @param {Target} target */

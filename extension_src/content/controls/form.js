@@ -9,7 +9,6 @@ import { emit } from "../core/port.js";
 import { nextTask } from "../core/waiting.js";
 import { isTextField, takesFocus } from "../dom/editable.js";
 import { afterPageListeners } from "../dom/events.js";
-import { flatPath } from "../dom/flat-tree.js";
 import { defaultButtonOf, formOwnerOf, invalidFieldOf, submitsOnEnter } from "../dom/forms.js";
 import { queryDeep } from "../dom/query.js";
 import { isReused, refOf } from "../dom/refs.js";
@@ -24,12 +23,10 @@ import { endWatch } from "./watch.js";
 /** @import { PageCall } from "../core/call.js" */
 /** @import { FieldRefs, ReviewFieldsArgs, Submission, UndoneField } from "../../shared/protocol.js" */
 
-// How far above a field the box with its button may be.
-const BUTTON_LEVELS = 4;
-
 /** @param {Element} box */
 function hasButton(box) {
-  return [...safeDom.all(box, "button")].some((one) => isVisible(one) && one.textContent.trim());
+  const buttons = [...safeDom.all(box, "button, [role=button], input:is([type=submit], [type=button])")];
+  return buttons.some((one) => isVisible(one) && (one instanceof HTMLInputElement || one.textContent.trim()));
 }
 
 /** @param {number[]} refs */
@@ -85,14 +82,7 @@ export function prepareSubmit({ refs }, call) {
   const dialog = fields[0] && safeDom.closest(fields[0], "dialog, [role$=dialog]");
   // Such a dialog often takes no notice of Enter or of `submit`.
   if (!button && dialog && hasButton(dialog)) noteForAction({ code: "dialogHasButtons" });
-  else if (
-    !form &&
-    field &&
-    flatPath(field)
-      .slice(1, BUTTON_LEVELS + 1)
-      .some(hasButton)
-  )
-    noteForAction({ code: "sentWithEnter" });
+  else if (!form && field) noteForAction({ code: "sentWithEnter" });
   if (!form) {
     if (field) return { field: refOf(field) };
     throw new Failure("not_found", "these fields are in no form. Click the page's own button.");

@@ -2,11 +2,11 @@
 
 import { Failure } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
-import { noteArrival, noteForAction } from "../core/action.js";
+import { currentAction, noteArrival, noteForAction } from "../core/action.js";
 import { emit } from "../core/port.js";
 import { becomesTrue, nextTask } from "../core/waiting.js";
 import { flatClosest } from "../dom/flat-tree.js";
-import { shownOptions } from "../dom/forms.js";
+import { formOwnerOf, shownOptions } from "../dom/forms.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { isVisible } from "../dom/visibility.js";
 import { moveFocus } from "../input/focus.js";
@@ -53,7 +53,8 @@ function isOneOfPair(select) {
   if (!select.multiple || !isVisible(select)) return false;
   const listsIn = (/** @type {Element} */ box) => [...safeDom.all(box, "select[multiple]")].filter(isVisible);
   const box = flatClosest(select, (one) => listsIn(one).length > 1);
-  if (!box || listsIn(box).length > 2) return false;
+  if (!box || listsIn(box).length > 2 || listsIn(box).some((list) => formOwnerOf(list) !== formOwnerOf(select)))
+    return false;
   const parts = [...safeDom.all(box, "select[multiple], button, a, [type=button], [role=button]")];
   const [one, other] = listsIn(box).map(safeDom.rect);
   if (one.bottom < other.top) return false;
@@ -80,6 +81,8 @@ export async function chooseNative(select, choice, call, chosen) {
   const isUndone = () => values(select.selectedOptions) !== values(options);
   // The choice may have sent its item to another row, and this select now shows that of another.
   if (chosen.hasChanged()) return;
+  // A menu of places to go to is put back for the visitor's return.
+  if (currentAction()?.leaving) return;
   if (!select.isConnected || !isUndone()) return expectToStay(select, isUndone);
   // A select that adds something to the page goes back to its placeholder.
   if (select.value || !isElsewhere()) throw undoneValue(select);

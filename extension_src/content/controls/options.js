@@ -128,6 +128,9 @@ export function noSuchOption(options, wanted, partial = false) {
   const missing = `there is no option ${typeof wanted === "number" ? wanted : quote(wanted)}${partial ? ` among the first ${options.length}, and the list goes on` : ""}.`;
   const offered = options.filter((option) => !isDisabled(option));
   if (!offered.length) return new Failure("not_found", `${missing} None is offered; take a snapshot and click one.`);
+  const isNear = (/** @type {Element} */ option) =>
+    Number(typeof wanted === "string" && optionLabel(option).toLowerCase().includes(wanted.toLowerCase()));
+  if (offered.length > MOST_OPTIONS_NAMED) offered.sort((one, other) => isNear(other) - isNear(one));
   const listed = offered.slice(0, MOST_OPTIONS_NAMED).map((option) => {
     const [label, value] = [optionLabel(option), optionValue(option)].map((text) => text && clipText(text, 80));
     return quote(label) + (value && value !== label ? ` (value ${quote(value)})` : "");

@@ -129,10 +129,14 @@ export function isScrollable(element, style) {
 export function openModal() {
   const isDialog = (/** @type {Element} */ element) =>
     safeDom.matches(element, 'dialog:modal, [aria-modal="true"]') && isVisible(element);
+  // Many pages open a dialog and leave this on it.
+  const isWronglyHidden = (/** @type {Element} */ element) =>
+    safeDom.matches(element, "[role$=dialog][aria-hidden=true]") && element.checkVisibility({ opacityProperty: true });
   // A selector finds nothing in shadow roots and does not say which is on top; the pointer and the focus do.
   const centre = deepElementFromPoint(innerWidth / 2, innerHeight / 2);
   const element =
     flatClosest(centre, isDialog) ??
+    flatClosest(centre, isWronglyHidden) ??
     flatClosest(focusedElement(), isDialog) ??
     [...document.querySelectorAll('[aria-modal="true"]')].findLast(
       (dialog) => isVisible(dialog) && !flatClosest(dialog, isAriaHiddenOrInert),

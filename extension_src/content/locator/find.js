@@ -18,6 +18,7 @@ import { childNodesOf, isElementNode, isTextNode, safeDom } from "../dom/safe-do
 import { isAriaHiddenOrInert, isVisible, openModal, UNRENDERED_TAGS } from "../dom/visibility.js";
 import { captionedBy, controlOf } from "./retarget.js";
 import { holdersOfText } from "./text.js";
+import { literally } from "./text-matching.js";
 import { holdersFor, matchesWithin, wholeWords } from "./within.js";
 
 /** @import { Doubt } from "./within.js" */
@@ -75,6 +76,17 @@ function isNamedByContent(element) {
   return CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role);
 }
 
+/** A button may hold a text for each of its states, and display one. @param {Element} control */
+function displayedText(control) {
+  /** @type {(node: Node) => string} */
+  const textOf = (node) => {
+    if (!isElementNode(node)) return isTextNode(node) ? node.data : "";
+    return node !== control && getComputedStyle(node).display === "none" ? "" : childNodesOf(node).map(textOf).join("");
+  };
+  // In a narrow window, a button may display only its icon.
+  return (control.firstElementChild && textOf(control).trim()) || safeDom.text(control);
+}
+
 /** What a person means by a text: the control that it is in or labels, else its own element. @param {Element} holder */
 function controlForText(holder) {
   const owner = flatClosest(holder, (element) => element instanceof HTMLLabelElement || isNamedByContent(element));
@@ -94,12 +106,17 @@ function findByName(name, wantedRole, within) {
   const asWords = wholeWords(needle);
   /** @type {Set<Element>} */
   const withWords = new Set();
+  /** @type {Set<Element>} */
+  const withMoreWords = new Set();
+  // "Unfollow" is the opposite of "Follow", and often takes its place.
+  const unnegated = new RegExp(`(?<!\\b(?:un|dis|de|in|non)-?)${literally(needle)}`, "u");
   const consider = (/** @type {Element} */ element, /** @type {string} */ raw) => {
     const text = comparableText(raw);
     const lower = text.toLowerCase();
     const isMarkedLabel = lower.startsWith(needle) && LABEL_MARKS.test(lower.slice(needle.length));
     const isAlike = lower === needle || (isMarkedLabel && safeDom.matches(element, "input, select, textarea, label"));
-    const grade = [text === exact, isAlike, lower.includes(needle)].indexOf(true);
+    const grade = [text === exact, isAlike, lower.includes(needle) && unnegated.test(lower)].indexOf(true);
+    if (grade === 2 && /\p{L}/u.test(lower.replace(needle, ""))) withMoreWords.add(element);
     if (grade >= 0 && (grade < 2 || asWords.test(lower))) withWords.add(element);
     if (grade >= 0 && grade < (grades.get(element) ?? 3)) grades.set(element, grade);
   };
@@ -137,14 +154,19 @@ function findByName(name, wantedRole, within) {
     }
     // Part of a control's text is only part of its name.
     const inControl = flatContains(target, holder) && (target !== holder || isNamedByContent(target));
-    consider(whole, safeDom.text(inControl ? target : holder));
+    consider(whole, inControl ? displayedText(target) : safeDom.text(holder));
     if (!inControl) for (const text of childNodesOf(holder).filter(isTextNode)) consider(whole, text.data);
   }
   /** "ann@" is not meant for "joann@" where both are there. @param {Element[]} matches @param {number} [rank] */
   const preferringWords = (matches, rank) => {
     const whole = matches.filter((one) => !needle || withWords.has(one));
+    const [element] = whole.length ? whole : matches;
     /** @type {Doubt[]} */
-    const doubts = whole.length ? [] : matches.slice(0, 1).map((element) => ({ code: "nameInWord", element }));
+    const doubts = [];
+    if (element && !whole.length) doubts.push({ code: "nameInWord", element });
+    // A field's changed line says which one was taken, but the line of a link or a button does not change.
+    else if (needle && grades.get(element) === 2 && withMoreWords.has(element) && isNamedByContent(element))
+      doubts.push({ code: "nameInLonger", element });
     return Object.assign(whole.length ? whole : matches, { rank, doubts });
   };
   if (!within) {
@@ -160,7 +182,7 @@ function findByName(name, wantedRole, within) {
     const inRow = matchesWithin(best, holders);
     const { doubts: aboutRow = [] } = inRow;
     const matches = preferringWords(inRow, best.rank);
-    if (matches.length && !(hasExact && matches.doubts.length))
+    if (matches.length && !(hasExact && matches.doubts[0]?.code === "nameInWord"))
       return Object.assign(matches, { doubts: [...matches.doubts, ...aboutRow] });
     for (const element of best) grades.delete(element);
   }
@@ -177,7 +199,8 @@ function bestMatches(grades, order) {
     if (grade === 2 && best < 8) break;
     const control = CONTROL_ROLES.has(roleOf(element));
     const shown = isVisible(element) || (control && labelsOf(element).some(isVisible));
-    const usable = shown && !flatClosest(element, isAriaHiddenOrInert) && (!modal || flatContains(modal, element));
+    const isHidden = flatClosest(element, (box) => box !== modal && isAriaHiddenOrInert(box));
+    const usable = shown && !isHidden && (!modal || flatContains(modal, element));
     // A hidden "Delete" comes before a shown "Delete all": waiting for the one is safer than clicking the other.
     const tier = grade === 2 ? (usable ? 8 : 16) : usable ? 0 : control ? 4 : 12;
     const rank = tier + (control ? 0 : 2) + (grade % 2);

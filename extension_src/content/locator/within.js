@@ -22,7 +22,7 @@ const CELL_SELECTOR = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
 /** @typedef {{element: Element, grade: number}} Holder `grade`: 0 exactly, 1 but for case, 2 as whole words, 3 in part. */
 /**
  * Why a match may not be the one meant.
- * @typedef {{code: "nameInWord" | "targetOutsideRow" | "withinInWord", element: Element}} Doubt
+ * @typedef {{code: "nameInLonger" | "nameInWord" | "targetOutsideRow" | "withinInWord", element: Element}} Doubt
  */
 
 /** Finds a text where it is not a part of a longer word. @param {string} text */
@@ -90,6 +90,16 @@ function areAlike(one, other) {
   return Boolean(one && other && kind(one) === kind(other) && !safeDom.matches(one, CELL_SELECTOR));
 }
 
+/** @param {Element} element */
+function siblingsOf(element) {
+  return [element.previousElementSibling, element.nextElementSibling].filter((other) => other !== null);
+}
+
+/** @param {Element} element */
+function isCardAmongOthers(element) {
+  return safeDom.attribute(element, "class") && siblingsOf(element).some((other) => areAlike(element, other));
+}
+
 /** As a reply is like the comment that it is nested in. @param {Element} one @param {Element} other */
 function isBuiltLike(one, other) {
   const classes = (/** @type {Element} */ element) =>
@@ -113,7 +123,13 @@ function belongsTo(match, { element, grade }, container) {
   const [toText, toMatch] = [pathBelow(element, container), pathBelow(match, container)];
   const rowsOfMatch = toMatch.filter((one) => one !== match && hasOwnContent(one));
   if (rowsOfMatch.some((one) => isBuiltLike(one, container))) return false;
-  const isMarked = rowsOfMatch.some(isRowOrGroup);
+  // The actions of a card are often the items of a list in it.
+  const isAction = (/** @type {Element} */ one) =>
+    safeDom.matches(one, "li") &&
+    toMatch.indexOf(one) === 1 &&
+    one.childElementCount <= 2 &&
+    isCardAmongOthers(container);
+  const isMarked = rowsOfMatch.some((one) => isRowOrGroup(one) && !isAction(one));
   // An item of a tree or a list box is never the title of what is around it.
   if (toText.some((one) => safeDom.matches(one, "[role=treeitem], [role=option]"))) return false;
   if (toText.some(isRowOrGroup) && toMatch.some(isRowOrGroup) && !isRow(container)) return false;
@@ -131,8 +147,6 @@ function belongsTo(match, { element, grade }, container) {
  */
 function doubtAbout({ element, grade }, container, inside) {
   if (grade === 3) return { code: "withinInWord", element };
-  const siblingsOf = (/** @type {Element} */ one) =>
-    [one.previousElementSibling, one.nextElementSibling].filter((other) => other !== null);
   const row = pathBelow(element, container).find((one) => isRow(one) && siblingsOf(one).some(isRow));
   // The rows may be the details of one card among several.
   const isCard = isRow(container) || siblingsOf(container).some((one) => inside.has(one) && areAlike(one, container));

@@ -87,7 +87,7 @@ function drawnRow(row) {
   const entries = cells.length
     ? cells.flatMap((cell, place) => {
         const column = hasColumnNumbers ? Number(numbers[place]) : sign * safeDom.rect(cell).left;
-        const texts = [cellText(cell), ...Array(hasColumnNumbers ? 0 : (pushedColumn(cell)?.skipped ?? 0)).fill("")];
+        const texts = [cellText(cell), ...(hasColumnNumbers ? [] : (pushedColumn(cell)?.skipped ?? [])).toReversed()];
         return texts.map((text, offset) => /** @type {[number, string]} */ ([column - offset / 1000, text]));
       })
     : blocks().map((text, place) => [place, collapseSpace(text).trim()]);

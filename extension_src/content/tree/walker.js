@@ -282,8 +282,7 @@ export class SnapshotWalker {
     if (shared !== row) shared.lastNode = cell.node;
     shared.cells ??= [];
     const element = /** @type {Element} */ (cell.node);
-    for (let left = pushedColumn(element)?.skipped ?? 0; left > 0; left--) shared.cells.push("");
-    shared.cells.push(only?.name ?? pictureIn(element));
+    shared.cells.push(...(pushedColumn(element)?.skipped ?? []), only?.name ?? pictureIn(element));
   }
 
   /** @param {SnapshotLine} row */

@@ -417,3 +417,17 @@ def test_a_state_that_only_a_class_shows_is_noted(agent, site):
     assert 'classes: +"marked"' in agent.call("click", name="Star")
     assert 'classes: -"marked"' in agent.call("click", name="Star")
     assert "classes" not in agent.call("click", name="Nothing")
+
+
+def test_a_state_that_only_a_picture_shows_is_noted(agent, site):
+    agent.open(site.page("""<img src=draft.png?1 alt=Draft width=20 height=20 onclick="src = 'published.png?2'">"""))
+    assert '+"published.png" -"draft.png"' in agent.call("click", name="Draft")
+
+
+def test_a_dialog_that_is_open_though_aria_hidden_has_the_target(agent, site):
+    agent.open(
+        site.page("""<button>Delete</button><div role=dialog aria-hidden=true style="position: fixed; inset: 0">
+        <button onclick="window.confirmed = true">Delete</button></div>""")
+    )
+    agent.call("click", name="Delete")
+    assert agent.evaluate("confirmed")

@@ -192,3 +192,24 @@ def test_a_date_is_typed_into_a_combobox_that_hides_the_screen_keyboard(agent, s
     assert "value_rejected" in agent.fails("fill_form", fields=[{"name": "Day", "value": "03/04/2020"}])
     agent.call("fill_form", fields=[{"name": "Day", "value": "03/04/2031"}])
     assert agent.evaluate("day.value") == "03/04/2031"
+
+
+def test_a_select_that_navigates_and_resets_itself_is_not_refused(agent, site):
+    site.page("Reports", "/reports")
+    agent.open(
+        site.page("""<select aria-label=Jump onchange="location = value; selectedIndex = 0">
+        <option value="">Go to<option value=/reports>Reports</select>""")
+    )
+    agent.call("select", name="Jump", labels=["Reports"])
+    assert site.seen("/reports")
+
+
+def test_the_lists_of_two_forms_are_no_pair(agent, site):
+    form = "<form style='float: left'><select multiple aria-label={}><option>a</select><button>Go</button><a href=/>Up</a></form>"
+    agent.open(site.page(form.format("Tags") + form.format("Filter")))
+    assert "highlight" not in agent.call("select", name="Tags", labels=["a"])
+
+
+def test_of_many_options_those_that_have_the_text_are_offered_first(agent, site):
+    agent.open(site.page(f"<select aria-label=Zone>{'<option>Other' * 60}<option>(UTC+1) Paris</select>"))
+    assert 'Pick from: "(UTC+1) Paris"' in agent.fails("select", name="Zone", labels=["Paris"])

@@ -383,3 +383,12 @@ def test_a_label_for_a_hidden_forms_field_names_the_one_after_it(agent, site):
     agent.open(site.page(f"<form hidden>{label}<input id=edited></form><form>{label}<input id=created></form>"))
     agent.call("fill", name="Title", text="Trips")
     assert agent.evaluate("[edited.value, created.value]") == ["", "Trips"]
+
+
+def test_a_field_behind_a_modal_dialog_is_noted(agent, site):
+    agent.open(
+        site.page("""<input aria-label=Name><div role=dialog aria-modal=true style="position: fixed; inset: 0">
+        <input aria-label=Title></div>""")
+    )
+    assert "behind" not in agent.call("fill", name="Title", text="a")
+    assert 'behind the open dialog, and not in it: [2] textbox "Name"' in agent.call("fill", name="Name", text="a")

@@ -145,3 +145,26 @@ def test_a_comment_that_lacks_the_target_does_not_lead_to_its_replys(agent, site
     assert agent.fails("click", name="Delete", within="Too salty", timeoutMs=300).startswith("not_found")
     agent.call("click", name="Delete", within="Use less")
     assert agent.evaluate("deleted") == 1
+
+
+def test_a_name_never_presses_its_opposite(agent, site):
+    agent.open(
+        site.page("""<script>pressed = []; onclick = (event) => pressed.push(event.target.innerText)</script>
+        <a href=#><span hidden>Watch</span><span>Stop</span></a><button>Unfollow</button><button>Deactivate</button>""")
+    )
+    for name in ["Watch", "Follow", "activate"]:
+        assert "not_found" in agent.fails("click", name=name, timeoutMs=300)
+    assert agent.evaluate("pressed") == []
+
+
+def test_a_button_with_more_words_than_the_name_is_named(agent, site):
+    agent.open(site.page("<button>Pin topic globally</button><button>Likes (3)</button>"))
+    assert 'a longer one: [1] button "Pin topic globally"' in agent.call("click", name="Pin topic")
+    assert "longer" not in agent.call("click", name="Likes")
+
+
+def test_a_cards_actions_may_be_a_list(agent, site):
+    card = """<div class=comment><p>{0}</p><div><ul><li><a href=# onclick="window.liked = '{0}'">like</a></ul></div></div>"""
+    agent.open(site.page("".join(card.format(f"A note by {who}") for who in ["Ann", "Bob"])))
+    agent.call("click", name="like", within="Bob")
+    assert agent.evaluate("liked") == "A note by Bob"

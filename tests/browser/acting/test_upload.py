@@ -239,3 +239,13 @@ def test_a_button_under_its_transparent_input(agent, site, tmp_path):
     agent.open(site.page(html))
     agent.call("upload", name="Upload", files=[str(photo)])
     assert agent.evaluate("file.files[0].name") == "photo.txt"
+
+
+def test_the_result_shows_what_the_server_said_of_a_file_or_that_it_is_pending(agent, site):
+    site.route("/store", "Not a picture")
+    agent.open(
+        site.page("""<button onclick="file.click()">Image</button><p id=state></p><input type=file id=file hidden
+        onchange="state.innerText = 'Sending'; fetch('/store').then(r => r.text()).then(t => state.innerText = t)">""")
+    )
+    result = agent.call("upload", name="Image", contents=[{"name": "a.txt", "data": "YQ=="}])
+    assert "Not a picture" in result or "in flight" in result

@@ -89,7 +89,7 @@ def test_a_tables_values_stay_in_their_columns(agent, site):
         site.page("""<table><tr><th>Plan<th>Term<th>Price
         <tr><td rowspan=2>Pro<td>Month | week<td>10<tr><td>Year<td>100</table>""")
     )
-    assert body(agent.call("read"))[-2:] == [r"| Pro | Month \| week | 10 |", "|  | Year | 100 |"]
+    assert body(agent.call("read"))[-2:] == [r"| Pro | Month \| week | 10 |", "| (as above) | Year | 100 |"]
 
 
 @pytest.mark.parametrize(
@@ -138,10 +138,10 @@ def test_cells_stay_under_their_headers_where_some_are_merged(agent, site):
         site.page("""<table><tr><th>Who<th colspan=2>Sum<th>Count<tr><td rowspan=2>Ann<td>1<td>2<td>3
         <tr><td>4<td>5<td>6<tr><td colspan=4>End</table>""")
     )
-    rows = ['"Who" | "Sum" | "" | "Count"', '"Ann" | "1" | "2" | "3"', '"" | "4" | "5" | "6"', '"End"']
+    rows = ['"Who" | "Sum" | "" | "Count"', '"Ann" | "1" | "2" | "3"', '"(as above)" | "4" | "5" | "6"', '"End"']
     assert body(page) == ["table", *(f" row {row}" for row in rows)]
     assert "| Who | Sum |  | Count |" in (table := agent.call("read", mode="rows"))
-    assert "|  | 4 | 5 | 6 |" in table
+    assert "| (as above) | 4 | 5 | 6 |" in table
 
 
 def test_a_cell_that_has_only_a_picture_is_not_empty(agent, site):
