@@ -25,6 +25,7 @@ export const CARET_SCROLL_MS = 1200;
  * @typedef {Omit<import("../../shared/protocol.js").ActionabilityChecks, "editable"> & PageChecks} ActionabilityChecks
  * @typedef {object} PageChecks Those that only the content script asks for.
  * @property {boolean | "orCustomSelect"} [editable] A custom select often shows its value in a read-only input.
+ * @property {boolean} [forValue] It is to be given a value, so a link with the same name is not meant.
  * @property {boolean} [mayUnlock] A read-only input passes, as it may be so only until it has the focus.
  * @property {(element: Element) => boolean} [leaveInPlace] Whether it is not to be scrolled into view.
  * @property {(point: Point) => void} [approach] Moves the DOM pointer there, which may change what is under it.
@@ -44,7 +45,7 @@ export async function waitForActionable(target, needs, call) {
     // An edit need not wait: it moves the caret, so the pending scroll goes to the new target.
     if (caretWillScroll() && !needs.editable && !receivesPointer(targetElement(target)))
       await untilCaretScrolled(caretLimit);
-    let element = targetElement(target, Boolean(needs.editable));
+    let element = targetElement(target, Boolean(needs.editable || needs.forValue));
     if (target.x !== undefined && target.y !== undefined) {
       const point = { x: target.x, y: target.y };
       if (needs.approach) {

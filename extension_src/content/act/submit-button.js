@@ -48,6 +48,18 @@ export function buttonOfRow(fields, form) {
   );
 }
 
+/**
+ * The default button, unless that is hidden and another is to be seen: it may be the OK of a picker that is closed.
+ * @param {HTMLFormElement} form
+ */
+export function buttonOfForm(form) {
+  const first = defaultButtonOf(form);
+  const hiddenName = first && !isVisible(first) && labelOfButton(first);
+  const shown = hiddenName ? submitButtonsOf(form).filter(isShownButton) : [];
+  if (shown.some((one) => labelOfButton(one) === hiddenName)) return first;
+  return shown.find((one) => !savesNothing(labelOfButton(one)) && !PREVIEWS.test(labelOfButton(one))) ?? first;
+}
+
 /** A page may keep one off the screen, for Enter. @param {Element} button */
 export function isShownButton(button) {
   return isVisible(button) && !flatClosest(button, isVisuallyHidden);
@@ -69,7 +81,7 @@ export function checkOtherButtons(form, button) {
   const [name, ...others] = [button, ...rest].map(labelOfButton);
   // One without words that nobody sees is only there for Enter.
   const isForEnter = !name && !isShownButton(button);
-  if (!others.length || button !== defaultButtonOf(form) || isForEnter) return;
+  if (!others.length || button !== buttonOfForm(form) || isForEnter) return;
   if (DISCARDS.test(name) && others.some((other) => !savesNothing(other))) {
     const choices = [button, ...rest]
       .filter(isVisible)

@@ -2,7 +2,7 @@
 
 import { Failure, quote } from "../../shared/failure.js";
 import { checkEnabled } from "../act/actionability.js";
-import { buttonOfRow, checkOtherButtons, isShownButton } from "../act/submit-button.js";
+import { buttonOfForm, buttonOfRow, checkOtherButtons, isShownButton } from "../act/submit-button.js";
 import { describe } from "../aria/describe.js";
 import { currentAction, noteArrival, noteForAction } from "../core/action.js";
 import { emit } from "../core/port.js";
@@ -47,7 +47,7 @@ export async function reviewFields({ refs, leave }) {
   followRedrawnFields({ refs });
   const fields = fieldsOf(refs);
   const form = leave && !currentAction()?.leaving ? formOf(fields) : undefined;
-  const button = form && defaultButtonOf(form);
+  const button = form && buttonOfForm(form);
   if (button && isVisible(button)) moveFocus(takesFocus(button) ? button : null);
   // A form that a script submits starts its navigation a task later.
   await nextTask();
@@ -78,7 +78,7 @@ export function prepareSubmit({ refs }, call) {
     );
   const field = fields.findLast((control) => control instanceof HTMLInputElement && isTextField(control));
   if (form) checkSentTogether(fields, form);
-  const button = form && (buttonOfRow(fields, form) ?? defaultButtonOf(form));
+  const button = form && (buttonOfRow(fields, form) ?? buttonOfForm(form));
   const dialog = fields[0] && safeDom.closest(fields[0], "dialog, [role$=dialog]");
   // Such a dialog often takes no notice of Enter or of `submit`.
   if (!button && dialog && hasButton(dialog)) noteForAction({ code: "dialogHasButtons" });

@@ -121,7 +121,7 @@ export class OptionList {
   /** @param {Element} element */
   #isOfClosedSelect(element) {
     const parent = flatParent(element);
-    // Chips may be the options of a listbox whose last option holds the text field.
+    // Chips may be the options of a listbox whose last option holds the text field, or that is just before the field.
     if (parent?.matches("[role=listbox]") && this.#isAroundControl(parent)) return true;
     return parent !== null && this.#closedParts.has(parent) && !this.#referenced().includes(parent);
   }
@@ -129,11 +129,14 @@ export class OptionList {
   /** @param {Element} list */
   #isAroundControl(list) {
     const option = flatParent(this.control)?.closest("[role=option]");
-    return option?.parentElement === list && !this.#referenced().includes(list);
+    const isBefore = list.nextElementSibling === this.control && getComputedStyle(list).position === "static";
+    return (option?.parentElement === list || isBefore) && !this.#referenced().includes(list);
   }
 
   /** @param {Element} option */
   #isOfOtherSelect(option) {
+    const closed = option.closest("[role=combobox][aria-expanded=false]");
+    if (closed && !flatContains(closed, this.control) && !flatContains(this.control, closed)) return true;
     const id = option.closest(LISTS)?.id;
     const owner = id && document.querySelector(`[role=combobox][aria-controls~="${CSS.escape(id)}"]`);
     // A popup may have a search field of its own, which then has the focus.

@@ -35,7 +35,7 @@ export function choiceControlOf(element) {
 
 /** @param {SelectOperationArgs} args @param {PageCall} call @returns {Promise<SelectStep>} */
 export async function select({ target, choice, mayAdd = false }, call) {
-  const { element, point, chosen } = await waitForActionable(target, {}, call);
+  const { element, point, chosen } = await waitForActionable(target, { forValue: true }, call);
   const inner = controlOf(element);
   const isNamed = inner instanceof HTMLSelectElement || element instanceof HTMLLabelElement;
   const control =

@@ -105,6 +105,7 @@ function endOverdueAnimations() {
 function fireAnimationEnd(animation, elapsedTime) {
   const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
   const init = { bubbles: true, elapsedTime, pseudoElement: pseudoElement ?? "" };
+  /** @type {Event} */
   let event;
   if (animation instanceof CSSTransition) {
     event = new TransitionEvent("transitionend", { ...init, propertyName: animation.transitionProperty });
@@ -112,8 +113,10 @@ function fireAnimationEnd(animation, elapsedTime) {
     event = new AnimationEvent("animationend", { ...init, animationName: animation.animationName });
   } else return;
   const done = new AbortController();
+  const nameOf = (/** @type {Event} */ end) => Reflect.get(end, "animationName") ?? Reflect.get(end, "propertyName");
   /** @param {Event} late */
-  const stopRepeat = (late) => late.isTrusted && late.target === target && late.stopImmediatePropagation();
+  const stopRepeat = (late) =>
+    late.isTrusted && late.target === target && nameOf(late) === nameOf(event) && late.stopImmediatePropagation();
   // These events do not leave a shadow root.
   const root = target?.getRootNode();
   (root instanceof ShadowRoot ? root : window).addEventListener(event.type, stopRepeat, {

@@ -3,7 +3,9 @@
 import { isElementNode, isTextNode, safeDom } from "./safe-dom.js";
 
 export const PLACED_INLINE = /translate|(^|[ ;])top:/;
-const MOST_REORDERED = 500;
+export const MOST_REORDERED = 500;
+// Fewer are the parts of a layout, whose order the page has thought about.
+const FEWEST_GRID_ITEMS = 12;
 
 /** @param {Element} element @param {string} attribute @returns {number} its own or its first descendant's, else NaN */
 function statedIndex(element, attribute) {
@@ -32,11 +34,27 @@ function offsetsDown(rows) {
   return boxes.every(({ left }) => left === boxes[0]?.left) ? boxes.map(({ top }) => top) : undefined;
 }
 
+/** @param {Element} element */
+export function isPlacedInGrid(element) {
+  return /grid-(area|row)/.test(safeDom.attribute(element, "style") ?? "");
+}
+
+/** A timetable lists all its hours first, and then all its entries. @param {Node[]} children */
+function byRowsOfGrid(children) {
+  if (children.some((child) => isTextNode(child) && child.data.trim())) return children;
+  return children
+    .filter(isElementNode)
+    .map((element) => ({ element, box: safeDom.rect(element) }))
+    .sort((a, b) => a.box.top - b.box.top || a.box.left - b.box.left)
+    .map(({ element }) => element);
+}
+
 /** @param {Element} parent @param {Node[]} children its flat children @returns {Node[]} */
 export function inVisualOrder(parent, children) {
   if (children.length < 2 || children.length > MOST_REORDERED) return children;
   const first = children.find(isElementNode);
   if (!first || !safeDom.hasAttributes(first)) return children;
+  if (children.length >= FEWEST_GRID_ITEMS && isPlacedInGrid(first)) return byRowsOfGrid(children);
   const isRow = safeDom.attribute(parent, "role") === "row" || safeDom.attribute(first, "aria-colindex") !== null;
   const isStack = !isRow && PLACED_INLINE.test(safeDom.attribute(first, "style") ?? "");
   if (!(isRow || isStack) || children.some((child) => isTextNode(child) && child.data.trim())) return children;

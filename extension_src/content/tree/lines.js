@@ -162,7 +162,11 @@ function hasErrorClass(field) {
 function withStateClass(line, element) {
   if (!CLASSED_ROLES.has(line.role) || / (checked|selected|pressed|current|disabled|expanded)/.test(line.states))
     return line;
-  const [, state] = STATE_CLASS.exec(safeDom.attribute(element, "class") ?? "") ?? [];
+  // Menus, tabs and pagers put it on the list item around the link.
+  const item =
+    line.role === "link" && safeDom.matches(element, "li[class] > :only-child") ? element.parentElement : null;
+  const classes = `${safeDom.attribute(element, "class") ?? ""} ${(item && safeDom.attribute(item, "class")) ?? ""}`;
+  const [, state] = STATE_CLASS.exec(classes) ?? [];
   if (state) line.states += ` class=${state}`;
   return line;
 }

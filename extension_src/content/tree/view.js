@@ -10,6 +10,7 @@ import { deepElementFromPoint, flatPath, hostedRoot } from "../dom/flat-tree.js"
 import { hasSimilarSibling } from "../dom/rows.js";
 import { isElementNode, safeDom } from "../dom/safe-dom.js";
 import { CHILDLESS_TAGS, clipsContent, isScrollable, renderedChildren, UNRENDERED_TAGS } from "../dom/visibility.js";
+import { isPlacedInGrid, MOST_REORDERED } from "../dom/visual-order.js";
 import { CELL_ROLES } from "./lines.js";
 import { wholeDocument } from "./walker.js";
 
@@ -130,7 +131,9 @@ function splitChildren(parent, outer, depth) {
     band = { ...band, top: Math.max(top, band.top), bottom: Math.min(bottom, band.bottom) };
   }
   const own = safeDom.children(parent);
-  const plain = own.length > MANY_CHILDREN && tag !== "details" && !hostedRoot(parent, tag);
+  const isReordered =
+    own.length <= MOST_REORDERED && parent.firstElementChild && isPlacedInGrid(parent.firstElementChild);
+  const plain = own.length > MANY_CHILDREN && !isReordered && tag !== "details" && !hostedRoot(parent, tag);
   const children = plain ? own : renderedChildren(parent, tag, style);
   /** @type {ViewSplit} */
   const split = { inView: [], below: [], above: [] };

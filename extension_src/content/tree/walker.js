@@ -313,7 +313,11 @@ export class SnapshotWalker {
 function hintOf(element, role) {
   if (role === "clickable") return safeDom.attribute(element, "id") || safeDom.attribute(element, "class");
   if (role !== "button" && role !== "link") return undefined;
-  return safeDom.attribute(safeDom.all(element, ICONS)[0] ?? element, "class");
+  const [icon] = safeDom.all(element, ICONS);
+  if (icon) return safeDom.attribute(icon, "class");
+  const picture = safeDom.all(element, "img[src]:not([src^='data:'])")[0];
+  const file = picture && safeDom.attribute(picture, "src")?.split(/[?#]/)[0].split("/").at(-1);
+  return file || safeDom.attribute(element, "name") || safeDom.attribute(element, "class");
 }
 
 /** A clickable's only text is its name, and stays. @param {string} text @param {Node} node @param {WalkLevel} level */

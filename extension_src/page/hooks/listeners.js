@@ -7,6 +7,11 @@ import { applyFunction, listen, NativeCustomEvent, replace } from "../patching.j
 /** @type {WeakMap<object, Set<string>>} */
 const listenedTypes = new WeakMap();
 
+/** @param {object} target @param {string} type */
+export function hasListened(target, type) {
+  return listenedTypes.get(target)?.has(type) ?? false;
+}
+
 /** @param {Function} native @param {unknown} target @param {any[]} args */
 function noteListener(native, target, args) {
   const result = applyFunction(native, target, args);

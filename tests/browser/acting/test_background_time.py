@@ -64,3 +64,16 @@ def test_a_page_is_left_to_rest_after_its_last_call(agent, site):
     agent.open(site.page(f'<button onclick="{script}">Start</button>'))
     agent.call("click", name="Start")
     wait_until(lambda: len(site.seen("/throttled")) > 2, 60)
+
+
+@pytest.mark.parametrize("types", ["webkitAnimationEnd", "webkitAnimationEnd animationend"])
+def test_a_listener_under_the_prefixed_name_hears_each_animations_end_once(agent, site, types):
+    agent.open(
+        site.page(f"""<style>@keyframes a {{ to {{ opacity: 0 }} }} @keyframes b {{ to {{ opacity: 0 }} }}</style>
+        <button id=box onclick="step()">Start</button><script>let ends = [];
+        step = () => (ends.length > 5 ? box.after("Over") : (box.style.animation = `${{"ab"[ends.length % 2]}} .1s`));
+        for (const type of "{types}".split(" "))
+          box.addEventListener(type, (event) => ends.push(event.animationName) && step())</script>""")
+    )
+    agent.call("click", name="Start", until={"text": "Over"})
+    assert agent.evaluate("ends.join('')") == "ababab"

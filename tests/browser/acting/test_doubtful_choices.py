@@ -213,3 +213,23 @@ def test_the_lists_of_two_forms_are_no_pair(agent, site):
 def test_of_many_options_those_that_have_the_text_are_offered_first(agent, site):
     agent.open(site.page(f"<select aria-label=Zone>{'<option>Other' * 60}<option>(UTC+1) Paris</select>"))
     assert 'Pick from: "(UTC+1) Paris"' in agent.fails("select", name="Zone", labels=["Paris"])
+
+
+def test_a_link_is_not_taken_for_the_select_with_its_name(agent, site):
+    agent.open(
+        site.page("<a href=/speakers>Speakers</a><select id=who aria-label=Speakers><option>Ann<option>Bob</select>")
+    )
+    agent.call("select", name="Speakers", labels=["Bob"])
+    assert agent.evaluate("who.value") == "Bob"
+
+
+def test_the_chips_of_a_select_that_is_open_already_are_not_its_options(agent, site):
+    agent.open(
+        site.page("""<div role=combobox aria-expanded=true style="position: relative"><div style="border: 1px solid">
+        <div role=listbox id=chips></div><input aria-label=Kinds aria-autocomplete=list style="border: 0"></div>
+        <div role=listbox id=list aria-multiselectable=true style="position: absolute"><p role=option>Talk<p role=option>Demo</div></div>
+        <script>kinds = []; list.onclick = ({ target }) => { kinds.push(target.innerText.trim()); target.remove();
+        chips.innerHTML = kinds.map((kind) => `<span role=option aria-selected=true><button>×</button>${kind}</span>`).join("") }</script>""")
+    )
+    agent.call("select", name="Kinds", labels=["Talk", "Demo"])
+    assert agent.evaluate("kinds") == ["Talk", "Demo"]

@@ -224,3 +224,10 @@ def test_a_repeated_first_button_is_named_where_another_may_save(agent, site, la
 def test_enter_in_place_of_a_button_outside_any_form_is_noted(agent, site):
     agent.open(site.page("<div><input id=a><button>Apply</button></div>"))
     assert "Enter was pressed" in agent.call("fill_form", fields=fields(a="97"), submit=True)
+
+
+def test_the_hidden_buttons_of_a_picker_give_way_to_the_one_that_is_shown(agent, site):
+    picker = '<div hidden onclick="return false"><button>Ok</button><button>Cancel</button></div>'
+    agent.open(site.page(form("<input id=a>", f"{picker}<button>Save</button>")))
+    agent.call("fill_form", fields=fields(a="Ada"), submit=True)
+    assert agent.evaluate("sent") == 1

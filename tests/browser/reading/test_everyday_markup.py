@@ -317,3 +317,23 @@ def test_a_flat_copy_of_a_header_is_left_out(agent, site):
 def test_a_section_that_shows_and_says_that_it_is_collapsed_is_noted(agent, site, hidden):
     agent.open(site.page(f"<button aria-expanded=false aria-controls=panel>SQL</button><p id=panel {hidden}>Editor"))
     assert ("may be wrong" in agent.call("click", name="SQL", expand=False)) == (not hidden)
+
+
+def test_a_link_has_the_state_of_its_list_item_and_a_button_the_name_of_its_picture(agent, site):
+    page = agent.open(
+        site.page("""<li class=menu-disabled><a href=#>Paste</a></li>
+        <button class=small><img src="/icons/left.svg?2" alt="" width=9 height=9></button>""")
+    )
+    assert 'link "Paste" class=disabled' in page
+    assert 'button hint="left.svg"' in page
+
+
+@pytest.mark.parametrize("count", [8, 80])
+def test_a_timetables_entries_follow_their_hours(agent, site, count):
+    cells = [
+        f'<p style="grid-area: {n + 1} / {at}">{kind} {n}</p>'
+        for at, kind in [(1, "Hour"), (2, "Talk")]
+        for n in range(count)
+    ]
+    page = agent.open(site.page(f'<div style="display: grid">{"".join(cells)}</div>'))
+    assert body(page)[:4] == ['"Hour 0"', '"Talk 0"', '"Hour 1"', '"Talk 1"']

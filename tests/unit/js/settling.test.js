@@ -47,6 +47,14 @@ for (const kind of Object.keys(EXPECTED_MS)) {
   });
 }
 
+test("the frames are asked again if a request has ended while another event was awaited", async () => {
+  const settling = new Settling(newTab());
+  settling.onRequestStarted("a");
+  settling.expected.add("chooser");
+  const { asked } = await settle(settling, { 10: () => settling.onRequestEnded("a") });
+  assert.deepEqual(asked, [false, true]);
+});
+
 test("the time limits of several expected events run together", async () => {
   const settling = new Settling(newTab());
   settling.expected.add("navigation").add("download").add("chooser");
