@@ -120,6 +120,7 @@ class ReasonNote(TypedDict):
         "requestFailed",
         "routeRefused",
         "routesEnded",
+        "undoTimerPending",
     ]
     reason: str
 

@@ -168,12 +168,14 @@ class Settled(TypedDict):
     """`busy`: a busy indicator has appeared since the action began, and still shows.
 
     `searching`: the focus is in a search field, and a timer that an edit has set has yet to run.
+    `undoMs`: the delay of a timer that a button such as Delete has set.
     """
 
     changes: FrameChanges | None
     expected: list[ExpectedEvent]
     busy: NotRequired[bool]
     searching: NotRequired[bool]
+    undoMs: NotRequired[float]
     notes: list[Note]
 
 

@@ -119,6 +119,10 @@ def note_text(note: Note) -> str:
             return f"`submit` uses the form's first button, {first}, and not {other}"
         case "requestFailed":
             return f"a request that the page sent meanwhile failed ({note['reason']}); `network` shows it"
+        case "undoTimerPending":
+            return (
+                f"nothing was sent yet, and the page set a timer of {note['reason']}. Leaving before then may undo this"
+            )
         case "nameInLonger":
             return f"the name matched a longer one: {note['control']}"
         case "nameInWord":

@@ -3,6 +3,7 @@
 
 import { platform } from "../platform/content.js";
 import { FROM_HOOKS_EVENT } from "../shared/hook-events.js";
+import { onUndoTimer } from "./act/action.js";
 import { answerDialog } from "./act/dialogs.js";
 import { reportConsoleMessage } from "./capture/console.js";
 import { onFulfilling, reportSocketEvent } from "./capture/requests.js";
@@ -50,6 +51,7 @@ const hookHandlers = {
   slowEditTimer: onSlowEditTimer,
   socket: reportSocketEvent,
   toWindow: forwardToWindow,
+  undoTimer: onUndoTimer,
   wakeAfter: wakeHooksAfter,
 };
 
@@ -66,6 +68,7 @@ const FROM_PROMPT_HOOKS = [
   "request",
   "slowEditTimer",
   "toWindow",
+  "undoTimer",
 ];
 
 /** @param {Event} event */

@@ -9,6 +9,7 @@ import "./hooks/navigation-prompts.js";
 import "./hooks/permissions.js";
 import "./hooks/popups.js";
 import "./hooks/prompts.js";
+import "./hooks/undo-timers.js";
 
 on("releasePrompts", unhook);
 // The build wraps the script in a check for this, so that the hooks are installed only once.

@@ -72,6 +72,8 @@ export interface FromHooks {
   handlerTimers: { data: boolean; answer: unknown };
   /** The delay, in ms, of a timer that an edit has set and that is too long for `editTimers`. */
   slowEditTimer: { data: number; answer: unknown };
+  /** The delay, in ms, of a timer that a click has set and that may be the time to undo it. */
+  undoTimer: { data: number; answer: unknown };
   /** Answers `fulfil`: the request is one that the hooks have seen. */
   fulfilling: { data: undefined; answer: unknown };
   /** Whether a download has to wait for `startDownloads`. */

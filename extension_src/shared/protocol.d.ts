@@ -388,7 +388,7 @@ export type ElementNote = {
 
 /** `reason` tells of an error that did not fail the call. */
 export type ReasonNote = {
-  code: "changesUnread" | "classesChanged" | "domInputUsed" | "firstButtonPressed" | "formNotSent" | "mockRefused" | "mocksEnded" | "popupStopped" | "requestFailed" | "routeRefused" | "routesEnded";
+  code: "changesUnread" | "classesChanged" | "domInputUsed" | "firstButtonPressed" | "formNotSent" | "mockRefused" | "mocksEnded" | "popupStopped" | "requestFailed" | "routeRefused" | "routesEnded" | "undoTimerPending";
   reason: string;
 };
 
@@ -2069,12 +2069,14 @@ export type SettleArgs = {
  * `busy`: a busy indicator has appeared since the action began, and still shows.
  *
  * `searching`: the focus is in a search field, and a timer that an edit has set has yet to run.
+ * `undoMs`: the delay of a timer that a button such as Delete has set.
  */
 export type Settled = {
   changes: FrameChanges | null;
   expected: ExpectedEvent[];
   busy?: boolean;
   searching?: boolean;
+  undoMs?: number;
   notes: Note[];
 };
 

@@ -43,6 +43,8 @@ export class Action extends Settling {
   busy = false;
   /** A timer that an edit of a search field has set was then still to run. */
   searching = false;
+  /** The delay of a timer that a button such as Delete has set. */
+  undoMs = 0;
 
   /** @param {TabCall} call @param {boolean} quiet */
   constructor(call, quiet) {
@@ -255,6 +257,7 @@ async function collectChanges(call, action, waitForChange) {
       action.changed ||= Boolean(settled.changes);
       action.busy ||= Boolean(settled.busy);
       action.searching ||= Boolean(settled.searching);
+      action.undoMs ||= settled.undoMs ?? 0;
       for (const kind of settled.expected) action.expected.add(kind);
       for (const note of settled.notes) call.tab.note(note);
     } catch (error) {

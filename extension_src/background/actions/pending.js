@@ -57,6 +57,8 @@ export function notePendingWork(call) {
   if (action?.sockets.size) tab.note({ code: "socketPending" });
   if (action?.busy) tab.note({ code: "busyIndicator" });
   if (action?.searching) tab.note({ code: "searchPending" });
+  if (action?.undoMs && !action.startedRequests)
+    tab.note({ code: "undoTimerPending", reason: `${Math.ceil(action.undoMs / 1000)} s` });
 }
 
 /**

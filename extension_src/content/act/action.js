@@ -26,6 +26,7 @@ const LINGER_MS = 30;
  * @typedef {object} Observed A quiet action watches nothing.
  * @property {ChangeWatch} [watch]
  * @property {string} lastChanges
+ * @property {number} [undoMs]
  * @property {() => boolean} [isBusy]
  * @property {() => Promise<void>} [afterFades]
  * @property {() => Note | undefined} [classChanges]
@@ -68,6 +69,11 @@ export function beginAction(call) {
   emit("began", call.action.id);
 }
 
+/** @param {number} delay */
+export function onUndoTimer(delay) {
+  if (observed) observed.undoMs = Math.max(observed.undoMs ?? 0, Number(delay) || 0);
+}
+
 /** @param {Element} field */
 function maySearch(field) {
   const says = (/** @type {string} */ name) => /search|filter/i.test(safeDom.attribute(field, name) ?? "");
@@ -98,5 +104,5 @@ export async function settle({ waitForChange }) {
   if (note) noteForAction(note);
   seen.lastChanges = JSON.stringify(changes);
   const searching = hasEditTimer() && maySearch(focusedElement());
-  return { changes, busy: seen.isBusy?.(), searching, ...action.takeReports() };
+  return { changes, busy: seen.isBusy?.(), searching, undoMs: seen.undoMs, ...action.takeReports() };
 }

@@ -1,9 +1,10 @@
-// A date or tag field may only show, or gather, what a hidden field beside it holds for the form.
+// A date, tag or search field may only show, or gather, what a hidden field beside it holds for the form.
 
 import { isMoment } from "../core/text.js";
 import { becomesTrue } from "../core/waiting.js";
 import { isTextField } from "../dom/editable.js";
 import { flatPath } from "../dom/flat-tree.js";
+import { safeDom } from "../dom/safe-dom.js";
 import { isReformatOf } from "./value-matching.js";
 
 /** @import { TextField } from "../dom/editable.js" */
@@ -17,6 +18,16 @@ function isHiddenField(element) {
   return isTextField(element) && !element.checkVisibility();
 }
 
+/** A field with suggestions and no roles keeps the choice under a like name: `food` for `food_search`, `food_id` for `food`.
+ * @param {HTMLInputElement} field */
+function searchedBy({ autocomplete, form, name }) {
+  if (autocomplete !== "off" || !name || !form) return undefined;
+  const stem = name.replace(/[-_](search\w*|text|label|name|autocomplete|lookup)$/i, "");
+  return [...safeDom.all(form, "input[type=hidden]")]
+    .filter(isHiddenField)
+    .find((one) => one.name !== name && [stem, `${stem}_id`].includes(one.name));
+}
+
 /**
  * Call before the field is filled.
  * @param {TextField} field @param {string} text
@@ -28,7 +39,8 @@ export function expectHiddenFieldToFollow(field, text) {
   const boxes = flatPath(field).slice(0, WRAPPERS);
   // A widget may also be drawn after the text field that it hides.
   const replaced = boxes.map((box) => box.previousElementSibling).filter(isTextField);
-  const hidden = [...boxes.map((box) => box.nextElementSibling), ...replaced].find(isHiddenField);
+  const searched = searchedBy(field);
+  const hidden = searched ?? [...boxes.map((box) => box.nextElementSibling), ...replaced].find(isHiddenField);
   if (!hidden || isReformatOf(shown, text, "")) return undefined;
   const old = hidden.value;
   const holdsDate = isMoment(shown) && isReformatOf(old, shown, "");
@@ -39,6 +51,6 @@ export function expectHiddenFieldToFollow(field, text) {
   // Straight in the form, it is more likely a token.
   const isSentInstead =
     !field.name && hidden.name && field.form && hidden.parentElement !== field.form && isOnlyField();
-  if (!holdsDate && !isSentInstead) return undefined;
+  if (!searched && !holdsDate && !isSentInstead) return undefined;
   return async () => !(await becomesTrue(() => hidden.value !== old || !field.value, FOLLOWS_MS));
 }

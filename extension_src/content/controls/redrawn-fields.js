@@ -2,13 +2,12 @@
 
 import { currentAction } from "../core/action.js";
 import { lookUpRef, moveRef } from "../dom/refs.js";
+import { isBox, successorOf } from "../dom/successor.js";
 import { expectToStay, wasSetInAction } from "./read-back.js";
 import { isReformatOf } from "./value-matching.js";
 
 /** @import { FieldRefs } from "../../shared/protocol.js" */
-/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
-
-const FIELDS = "input, select, textarea";
+/** @import { Field } from "../dom/successor.js" */
 
 /** @type {WeakMap<object, Map<number, Element>>} By action. A field loses its ref if the page rewrites its row. */
 const filledFields = new WeakMap();
@@ -22,16 +21,6 @@ export function rememberField(ref, field) {
 /** @param {number} ref Of a field that the current action has filled. */
 export function filledField(ref) {
   return lookUpRef(ref) ?? filledFields.get(currentAction() ?? {})?.get(ref);
-}
-
-/** @param {Field} field @returns {field is HTMLInputElement} */
-function isBox(field) {
-  return field.type === "checkbox" || field.type === "radio";
-}
-
-/** What tells a field from the others of its page. @param {Field} field */
-function keyOf(field) {
-  return JSON.stringify([field.type, field.id, field.name, isBox(field) && field.value]);
 }
 
 /** A field that has left the page still has its value. @param {Field} field @param {Field} old */
@@ -48,10 +37,7 @@ export function followRedrawnFields({ refs }) {
   if (!currentAction()) return;
   for (const ref of refs) {
     const old = /** @type {Field | undefined} */ (lookUpRef(ref));
-    if (!old || old.isConnected || !old.matches(FIELDS) || !(old.id || old.name)) continue;
-    const fields = /** @type {Field[]} */ ([...document.querySelectorAll(FIELDS)]);
-    const [field, other] = fields.filter((one) => keyOf(one) === keyOf(old));
-    if (field && !other && moveRef(ref, field) && wasSetInAction(old))
-      expectToStay(field, () => !hasValueOf(field, old));
+    const field = old && successorOf(old);
+    if (field && moveRef(ref, field) && wasSetInAction(old)) expectToStay(field, () => !hasValueOf(field, old));
   }
 }

@@ -7,14 +7,15 @@ import { currentAction, failAction } from "../core/action.js";
 import { emit } from "../core/port.js";
 import { onRelease } from "../core/release.js";
 import { isMoment } from "../core/text.js";
-import { focusedElement } from "../dom/editable.js";
+import { focusedElement, isTextField } from "../dom/editable.js";
 import { blockEvent, MODIFIER_KEYS } from "../dom/events.js";
 import { flatContains, flatPath } from "../dom/flat-tree.js";
 import { formOwnerOf, isInSearchForm, submitButtonsOf } from "../dom/forms.js";
 import { isSecret } from "../dom/secrets.js";
+import { successorOf } from "../dom/successor.js";
 import { isVisible } from "../dom/visibility.js";
 import { stopNotingAdditions } from "./shown-elsewhere.js";
-import { isBlank } from "./value-matching.js";
+import { isBlank, isReformatOf } from "./value-matching.js";
 
 /** @import { Filling } from "./read-back.js" */
 
@@ -34,6 +35,7 @@ const KEYS_THAT_DO_NOT_EDIT = [...MODIFIER_KEYS, "Tab", "Unidentified"];
 /**
  * @typedef {object} Watch
  * @property {Filling} filling
+ * @property {string} url The page's, as another view may have a field of the same name.
  * @property {string} seen The control's content when it was last looked at.
  * @property {boolean} [typed] Typing is the way out of a refused `fill`, so its loss stops no form.
  * @property {"button" | "choice" | "field" | "submit"} [cause] What has been used since, and may change the value on purpose.
@@ -65,7 +67,7 @@ export function endWatch(control) {
 /** @param {Filling} filling @param {{typed?: boolean}} [how] */
 export function watchValue(filling, { typed } = {}) {
   const { control } = filling;
-  watches.set(control, { filling, seen: contentOf(control), typed });
+  watches.set(control, { filling, url: location.href, seen: contentOf(control), typed });
   listening ??= listen();
   // These do not leave a shadow root.
   const root = (formOwnerOf(control) ?? control).getRootNode();
@@ -94,12 +96,23 @@ function contentOf(control) {
   return "value" in control ? String(control.value) : `${control.ariaValueNow} ${control.textContent}`;
 }
 
+/** The answer to an earlier request may draw the form anew, without the text. @param {Watch} watch */
+function followRedrawn(watch) {
+  const { control: old, before } = watch.filling;
+  const control = isTextField(old) && watch.url === location.href && successorOf(old);
+  if (!control || watches.has(control)) return;
+  const read = () => control.value;
+  const outcome = () => (read() === old.value || isReformatOf(read(), old.value, before) ? "held" : "lost");
+  watches.set(control, { ...watch, filling: { control, before, read, outcome } });
+}
+
 /** Looks at each value that has changed, and decides whether it is lost. */
 function checkValues() {
   for (const [control, watch] of watches) {
     const { filling, loss } = watch;
     const cause = Date.now() - (watch.causedAt ?? 0) < EFFECT_MS ? watch.cause : undefined;
     const content = contentOf(control);
+    if (!control.isConnected && !loss && cause !== "button" && cause !== "submit") followRedrawn(watch);
     // The press that makes the page correct a value may also close its dialog.
     if (!control.isConnected && (!loss || loss.told)) endWatch(control);
     // A tag or a message may be drawn a while after its field was emptied.

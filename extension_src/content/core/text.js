@@ -15,7 +15,11 @@ export function clipText(whole, length) {
 
 /** @param {string} text */
 export function comparableText(text) {
-  return text.replace(/\s+/g, " ").trim();
+  // A zero-width space and a soft hyphen only say where a line may break.
+  return text
+    .replace(/[\u200b\u00ad]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 /** @param {string} text */

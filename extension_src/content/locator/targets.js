@@ -45,7 +45,7 @@ function findTarget(target, forValue) {
     for (const { code, element } of doubts) emit("note", { code, control: describe(element) });
     return matches[0];
   }
-  const fields = forValue && byName ? matches.filter((match) => roleOf(match) !== "link") : [];
+  const fields = forValue && byName ? matches.filter((match) => !["link", "option"].includes(roleOf(match))) : [];
   if (fields.length === 1) return fields[0];
   const within = target.within ? ` within ${quote(target.within)}` : "";
   const wanted = target.locator ? "the locator" : quote(target.selector ?? target.name ?? target.role) + within;

@@ -136,10 +136,13 @@ export function lineOf(element, tag, style, parent, { role: ariaRole, pointer, c
   if (pushed && (line.hasRef || holdsControls(element))) line.states += ` column=${pushed.column}`;
   line.note = virtualListNote(element, role, scrollable);
   if (clickable) withTick(line, element);
+  else if (authored && role === "row") withStateClass(line, element);
   const isText = role === "heading" || role === "tooltip";
   line.standsAlone = line.hasRef || (isText ? line.name !== "" : CONTENT_ROLES.has(role));
   line.foldable = !line.hasRef && !line.name && !line.states && !line.note && FOLDED_ROLES.has(role);
-  line.takesText = !line.name && role !== "row" && (line.hasRef || TEXT_TAKING_ROLES.has(role));
+  // Named after its first entry, a list would pass for that entry.
+  const isList = line.role === "scrollable" && element.childElementCount > 1;
+  line.takesText = !line.name && role !== "row" && !isList && (line.hasRef || TEXT_TAKING_ROLES.has(role));
   // An unnamed picture is worth a line only if it can be clicked.
   return role === "image" && !line.name && !line.hasRef ? null : line;
 }

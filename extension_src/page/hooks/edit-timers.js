@@ -2,7 +2,8 @@
 // script while such a timer has yet to run, as a form that is sent before then goes out with the old text.
 
 import { tell } from "../channel.js";
-import { applyFunction, listen, onUnhook } from "../patching.js";
+import { listen, onUnhook } from "../patching.js";
+import { watchTimers } from "../timer-watch.js";
 
 const EDIT_EVENTS = ["keydown", "beforeinput", "input", "paste", "keyup"];
 /** A person takes this long from the last key to a button, so no page can leave their text unstored for longer. */
@@ -32,24 +33,14 @@ taskChannel.port1.onmessage = () => {
   else onHandled();
 };
 
-/** Only for the moment of an edit, so that the page's other timers cost nothing. @param {"setTimeout" | "setInterval"} name */
+/** @param {"setTimeout" | "setInterval"} name */
 function watch(name) {
-  const original = window[name];
-  const watching = new Proxy(original, {
-    apply(target, self, args) {
-      const delay = Number(args[1]);
-      if (restoreSteps.length && delay > pause && delay <= LONGEST_EDIT_TIMER_MS) {
-        if (!pause) tell("editTimers", true);
-        pause = delay;
-      } else if (restoreSteps.length && name === "setTimeout" && delay <= LONGEST_SEARCH_TIMER_MS && delay > pause)
-        tell("slowEditTimer", delay);
-      return applyFunction(target, self, args);
-    },
+  return watchTimers(name, (delay) => {
+    if (delay > pause && delay <= LONGEST_EDIT_TIMER_MS) {
+      if (!pause) tell("editTimers", true);
+      pause = delay;
+    } else if (name === "setTimeout" && delay <= LONGEST_SEARCH_TIMER_MS && delay > pause) tell("slowEditTimer", delay);
   });
-  window[name] = watching;
-  return () => {
-    if (window[name] === watching) window[name] = original;
-  };
 }
 
 function stopWatching() {

@@ -72,3 +72,23 @@ def test_a_page_sets_itself_up_before_its_result(agent, site):
         setTimeout(() => setTimeout(() => state.textContent = "Set up")))</script>""")
     )
     assert "Set up" in page
+
+
+def test_a_text_that_a_late_answer_wipes_stops_the_form(agent, site):
+    filled = threading.Event()
+    site.route("/fields", lambda _: filled.wait(20) and FIELDS.format(feature="selected", private="") + "<p>Drawn")
+    agent.open(site.page(REDRAWN))
+    agent.call("select", name="Kind", labels=["Feature"])
+    agent.call("fill", name="Note", text="late")
+    filled.set()
+    agent.call("wait", text="Drawn")
+    assert "took back" in agent.fails("click", name="Save")
+    assert not site.seen("/save")
+
+
+def test_a_search_field_for_a_hidden_one_is_noted_if_that_does_not_follow(agent, site):
+    agent.open(
+        site.page("""<form><input type=hidden name=food value=7><p><label>Food
+        <input name=food_search autocomplete=off value=Colby></label><p><input name=amount></form>""")
+    )
+    assert "hidden" in agent.call("fill", name="Food", text="Cheddar")

@@ -171,3 +171,12 @@ def test_a_page_that_writes_itself_anew_is_followed(agent, site):
         result = agent.call("click", name="Save", until={"settled": True}, timeoutMs=10_000)
         assert f'+ "Answer {count}"' in result
         assert "HTTP 400" in result
+
+
+def test_a_deletion_that_waits_for_an_undo_is_noted(agent, site):
+    agent.open(
+        site.page("""<button onclick="remove(); setTimeout(fetch, 5000, '/delete')">Delete</button>
+        <button onclick="remove(); fetch('/send'); setTimeout(() => {}, 5000)">Send</button>""")
+    )
+    assert "a timer of 5 s" in agent.call("click", name="Delete")
+    assert "timer" not in agent.call("click", name="Send")

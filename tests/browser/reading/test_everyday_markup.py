@@ -337,3 +337,21 @@ def test_a_timetables_entries_follow_their_hours(agent, site, count):
     ]
     page = agent.open(site.page(f'<div style="display: grid">{"".join(cells)}</div>'))
     assert body(page)[:4] == ['"Hour 0"', '"Talk 0"', '"Hour 1"', '"Talk 1"']
+
+
+def test_a_box_that_scrolls_is_not_named_after_its_first_entry(agent, site):
+    page = agent.open(site.page('<div style="height: 30px; overflow: auto"><p>Brie<p>Colby<p>Edam</div>'))
+    assert body(page)[:2] == ["[1] scrollable", ' "Brie"']
+
+
+def test_a_row_without_a_ref_has_the_state_of_its_class(agent, site):
+    page = agent.open(site.page("<table><tr><th>Who<th>Role<tr class=active><td>Ann<td>Admin</table>"))
+    assert (
+        [line for line in body(page) if "class=active" in line] == [line for line in body(page) if "Ann" in line] != []
+    )
+
+
+def test_a_name_leaves_out_where_a_line_may_break(agent, site):
+    agent.open(site.page("<label><input type=checkbox id=box>app/&#8203;log&shy;ging</label>"))
+    agent.call("click", name="app/logging")
+    assert agent.evaluate("box.checked")
