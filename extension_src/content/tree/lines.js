@@ -141,7 +141,7 @@ export function lineOf(element, tag, style, parent, { role: ariaRole, pointer, c
   line.standsAlone = line.hasRef || (isText ? line.name !== "" : CONTENT_ROLES.has(role));
   line.foldable = !line.hasRef && !line.name && !line.states && !line.note && FOLDED_ROLES.has(role);
   // Named after its first entry, a list would pass for that entry.
-  const isList = line.role === "scrollable" && element.childElementCount > 1;
+  const isList = line.role === "scrollable" && element.childElementCount > 2;
   line.takesText = !line.name && role !== "row" && !isList && (line.hasRef || TEXT_TAKING_ROLES.has(role));
   // An unnamed picture is worth a line only if it can be clicked.
   return role === "image" && !line.name && !line.hasRef ? null : line;

@@ -175,8 +175,8 @@ def test_a_page_that_writes_itself_anew_is_followed(agent, site):
 
 def test_a_deletion_that_waits_for_an_undo_is_noted(agent, site):
     agent.open(
-        site.page("""<button onclick="remove(); setTimeout(fetch, 5000, '/delete')">Delete</button>
-        <button onclick="remove(); fetch('/send'); setTimeout(() => {}, 5000)">Send</button>""")
+        site.page("""<button onclick="this.remove(); setTimeout(fetch, 5000, '/delete')">Delete</button>
+        <button onclick="this.remove(); fetch('/send'); setTimeout(() => {}, 5000)">Send</button>""")
     )
     assert "a timer of 5 s" in agent.call("click", name="Delete")
     assert "timer" not in agent.call("click", name="Send")

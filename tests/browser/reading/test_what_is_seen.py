@@ -125,7 +125,7 @@ def test_a_tick_that_appears_is_a_state(agent, site):
     assert "checked" not in agent.open(site.page(html))
     assert changed(agent.call("click", name="Red")) == ['~ [#] link "Red" checked']
     assert changed(agent.call("click", name="Tan")) == ['~ [#] link "Tan" checked']
-    assert changed(agent.call("click", name="Red")) == ['~ [#] link "Red"']
+    assert changed(agent.call("click", name="Red")) == ['~ [#] link "Red" (no longer checked)']
 
 
 def test_a_popup_that_hides_the_page_is_one_line(agent, site):
