@@ -147,6 +147,8 @@ async function dragAndDrop(call, args) {
     call.action?.nextStep();
     throw error;
   }
+  // The page has answered with the pointer over the destination, so a navigation or a dialog from here on is the drop's.
+  if (call.action) call.action.arrived = true;
   await step("mouseReleased", at);
   call.tab.pointer = trusted ? at : goal.topPoint;
   const seen = [];

@@ -18,14 +18,19 @@ function isHiddenField(element) {
   return isTextField(element) && !element.checkVisibility();
 }
 
-/** A field with suggestions and no roles keeps the choice under a like name: `food` for `food_search`, `food_id` for `food`.
- * @param {HTMLInputElement} field */
+/** @param {string} name Of a field. */
+function stemOf(name) {
+  return name.replace(/(?<![a-z])(id|search\w*|text|label|display|autocomplete|lookup|hidden)(?![a-z])|[\W_]/gi, "");
+}
+
+/**
+ * A field with suggestions and no roles keeps the choice under a like name: `food_id` for `food_search`.
+ * @param {HTMLInputElement} field
+ */
 function searchedBy({ autocomplete, form, name }) {
-  if (autocomplete !== "off" || !name || !form) return undefined;
-  const stem = name.replace(/[-_](search\w*|text|label|name|autocomplete|lookup)$/i, "");
-  return [...safeDom.all(form, "input[type=hidden]")]
-    .filter(isHiddenField)
-    .find((one) => one.name !== name && [stem, `${stem}_id`].includes(one.name));
+  if (autocomplete !== "off" || !stemOf(name) || !form) return undefined;
+  const hidden = [...safeDom.all(form, "input[type=hidden]")].filter(isHiddenField);
+  return hidden.find((one) => one.name !== name && stemOf(one.name) === stemOf(name));
 }
 
 /**
@@ -35,11 +40,12 @@ function searchedBy({ autocomplete, form, name }) {
  */
 export function expectHiddenFieldToFollow(field, text) {
   const shown = field.value;
-  if (!(field instanceof HTMLInputElement) || !text || text === shown) return undefined;
+  if (!(field instanceof HTMLInputElement) || text === shown) return undefined;
+  const searched = searchedBy(field);
+  if (!text) return searched && (async () => !(await becomesTrue(() => !searched.value, FOLLOWS_MS)));
   const boxes = flatPath(field).slice(0, WRAPPERS);
   // A widget may also be drawn after the text field that it hides.
   const replaced = boxes.map((box) => box.previousElementSibling).filter(isTextField);
-  const searched = searchedBy(field);
   const hidden = searched ?? [...boxes.map((box) => box.nextElementSibling), ...replaced].find(isHiddenField);
   if (!hidden || isReformatOf(shown, text, "")) return undefined;
   const old = hidden.value;

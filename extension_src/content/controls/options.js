@@ -7,7 +7,7 @@ import { emit } from "../core/port.js";
 import { clipText, collapseSpace, comparableText } from "../core/text.js";
 import { flatChildren, flatClosest, flatParent } from "../dom/flat-tree.js";
 import { isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
-import { isDisabled, textRect } from "../dom/visibility.js";
+import { displayedText, isDisabled, textRect } from "../dom/visibility.js";
 
 /** @import { OptionKey } from "../../shared/protocol.js" */
 
@@ -30,8 +30,8 @@ export function keepLabel(option, label) {
 export function optionLabel(option) {
   const kept = keptLabels.get(option);
   if (kept && kept.action === currentAction()?.id && kept.text === safeDom.text(option).trim()) return kept.label;
-  const label = option instanceof HTMLOptionElement ? option.label : nameOf(option) || option.textContent;
-  return collapseSpace(label ?? "").trim();
+  const label = option instanceof HTMLOptionElement ? option.label : nameOf(option) || displayedText(option);
+  return collapseSpace(label).trim();
 }
 
 /** @param {Element} option */

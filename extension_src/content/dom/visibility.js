@@ -4,7 +4,7 @@ import { cachedPerRead } from "../core/read-cache.js";
 import { focusedElement } from "./editable.js";
 import { deepElementFromPoint, flatChildren, flatClosest, flatParent } from "./flat-tree.js";
 import { imageOfArea } from "./image-map.js";
-import { isElementNode, isTextNode, safeDom } from "./safe-dom.js";
+import { childNodesOf, isElementNode, isTextNode, safeDom } from "./safe-dom.js";
 import { inVisualOrder } from "./visual-order.js";
 
 // Their children are fallback or data, whatever their style says.
@@ -149,4 +149,15 @@ export function isStruck(element, tag, style) {
   // The bare cells and paragraphs that long pages are made of are not asked.
   const mayBe = tag === "del" || tag === "s" || tag === "strike" || safeDom.hasAttributes(element);
   return tag === "del" || (mayBe && style.textDecorationLine.includes("line-through"));
+}
+
+/** A button may hide the text of its other state, and an option its id. @param {Element} control */
+export function displayedText(control) {
+  /** @type {(node: Node) => string} */
+  const textOf = (node) => {
+    if (!isElementNode(node)) return isTextNode(node) ? node.data : "";
+    return node !== control && getComputedStyle(node).display === "none" ? "" : childNodesOf(node).map(textOf).join("");
+  };
+  // In a narrow window, a button may display only its icon.
+  return (control.firstElementChild && textOf(control).trim()) || safeDom.text(control);
 }

@@ -15,8 +15,8 @@ import { LABELABLE_TAGS, labelsOf, referencedBy } from "../dom/labels.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { elementsUnder, queryDeep } from "../dom/query.js";
 import { childNodesOf, isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
-import { isAriaHiddenOrInert, isVisible, openModal, UNRENDERED_TAGS } from "../dom/visibility.js";
-import { captionedBy, controlOf } from "./retarget.js";
+import { displayedText, isAriaHiddenOrInert, isVisible, openModal, UNRENDERED_TAGS } from "../dom/visibility.js";
+import { boxBefore, captionedBy, controlOf } from "./retarget.js";
 import { holdersOfText } from "./text.js";
 import { literally } from "./text-matching.js";
 import { holdersFor, matchesWithin, wholeWords } from "./within.js";
@@ -74,17 +74,6 @@ function isNamedByItsText(element, tag) {
 function isNamedByContent(element) {
   const role = roleOf(element);
   return CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role);
-}
-
-/** A button may hold a text for each of its states, and display one. @param {Element} control */
-function displayedText(control) {
-  /** @type {(node: Node) => string} */
-  const textOf = (node) => {
-    if (!isElementNode(node)) return isTextNode(node) ? node.data : "";
-    return node !== control && getComputedStyle(node).display === "none" ? "" : childNodesOf(node).map(textOf).join("");
-  };
-  // In a narrow window, a button may display only its icon.
-  return (control.firstElementChild && textOf(control).trim()) || safeDom.text(control);
 }
 
 /** What a person means by a text: the control that it is in or labels, else its own element. @param {Element} holder */
@@ -155,7 +144,9 @@ function findByName(name, wantedRole, within) {
     // Part of a control's text is only part of its name.
     const inControl = flatContains(target, holder) && (target !== holder || isNamedByContent(target));
     consider(whole, inControl ? displayedText(target) : safeDom.text(holder));
-    if (!inControl) for (const text of childNodesOf(holder).filter(isTextNode)) consider(whole, text.data);
+    if (inControl) continue;
+    for (const text of childNodesOf(holder).filter(isTextNode))
+      consider((!role && boxBefore(text)) || whole, text.data);
   }
   /** "ann@" is not meant for "joann@" where both are there. @param {Element[]} matches @param {number} [rank] */
   const preferringWords = (matches, rank) => {
@@ -198,7 +189,9 @@ function bestMatches(grades, order) {
   for (const [element, grade] of [...grades].sort((a, b) => a[1] - b[1])) {
     if (grade === 2 && best < 8) break;
     const control = CONTROL_ROLES.has(roleOf(element));
-    const shown = isVisible(element) || (control && labelsOf(element).some(isVisible));
+    const isInClosedList =
+      element instanceof HTMLOptionElement && safeDom.matches(element, "select:not([multiple], [size]) *");
+    const shown = (isVisible(element) && !isInClosedList) || (control && labelsOf(element).some(isVisible));
     const isHidden = flatClosest(element, (box) => box !== modal && isAriaHiddenOrInert(box));
     const usable = shown && !isHidden && (!modal || flatContains(modal, element));
     // A hidden "Delete" comes before a shown "Delete all": waiting for the one is safer than clicking the other.

@@ -33,6 +33,13 @@ export function captionedBy(caption) {
   return next.matches(":has(+ td, + dd)") ? null : next;
 }
 
+/** The box that a bare text follows. Where the last box has none after it, the texts come first. @param {Text} text */
+export function boxBefore({ previousSibling: box, parentElement }) {
+  if (!(box instanceof Element) || !box.matches(BOXES) || labelsOf(box).length) return undefined;
+  const after = [...(parentElement?.children ?? [])].findLast((one) => one.matches(BOXES))?.nextSibling;
+  return after instanceof Text && after.data.trim() ? box : undefined;
+}
+
 /**
  * The element that takes the text meant for a target: itself, its label's control, or the one editor or
  * slider inside it or beside its caption.

@@ -114,6 +114,20 @@ function pathBelow(element, container) {
 }
 
 /**
+ * Sections often have no element of their own, and reach from one heading to the next.
+ * @param {Element} match @param {Element[]} toText From the text up to the container. @param {Element} container
+ */
+function isUnderOtherHeading(match, toText, container) {
+  const heading = toText.at(-1);
+  if (!heading || !/^h[1-6]$/.test(safeDom.tag(heading)) || isRow(container) || isCardAmongOthers(container))
+    return false;
+  const children = flatChildren(container).filter(isElementNode);
+  const upToMatch = children.slice(0, children.indexOf(pathBelow(match, container).at(-1) ?? match) + 1);
+  const own = upToMatch.findLast((one) => safeDom.tag(one) === safeDom.tag(heading));
+  return own !== undefined && own !== heading;
+}
+
+/**
  * Whether the match goes with the text. It does not if it is in a row of its own: a row that lacks the target must
  * not lead to its neighbour's.
  * @param {Element} match @param {Holder} holder @param {Element} container The nearest around both.
@@ -121,6 +135,7 @@ function pathBelow(element, container) {
 function belongsTo(match, { element, grade }, container) {
   if (element === container) return true;
   const [toText, toMatch] = [pathBelow(element, container), pathBelow(match, container)];
+  if (isUnderOtherHeading(match, toText, container)) return false;
   const rowsOfMatch = toMatch.filter((one) => one !== match && hasOwnContent(one));
   if (rowsOfMatch.some((one) => isBuiltLike(one, container))) return false;
   // The actions of a card are often the items of a list in it.

@@ -57,3 +57,10 @@ def test_a_dialog_before_the_end_is_an_error_and_one_at_the_end_is_an_effect(age
     assert "is open" in agent.call("type", selector="#c", text="abc")
     agent.call("dialog", action="accept")
     assert agent.evaluate("[a.value, b.value, c.value, e.value]") == ["abc", "", "abc", ""]
+
+
+def test_a_navigation_at_the_drop_is_its_effect(agent, site):
+    site.page("Moved", "/moved")
+    agent.open(site.page("""<p id=a>Card<p id=b onmouseup="location = '/moved'">Done"""))
+    assert "navigated to" in agent.call("drag", selector="#a", toSelector="#b")
+    assert site.seen("/moved")

@@ -86,9 +86,10 @@ def test_a_text_that_a_late_answer_wipes_stops_the_form(agent, site):
     assert not site.seen("/save")
 
 
-def test_a_search_field_for_a_hidden_one_is_noted_if_that_does_not_follow(agent, site):
+@pytest.mark.parametrize(("hidden", "shown", "text"), [("food", "food_search", "Cheddar"), ("food_id", "_food_id", "")])
+def test_a_search_field_for_a_hidden_one_is_noted_if_that_does_not_follow(agent, site, hidden, shown, text):
     agent.open(
-        site.page("""<form><input type=hidden name=food value=7><p><label>Food
-        <input name=food_search autocomplete=off value=Colby></label><p><input name=amount></form>""")
+        site.page(f"""<form><input type=hidden name={hidden} value=7><p><label>Food
+        <input name={shown} autocomplete=off value=Colby></label><p><input name=amount></form>""")
     )
-    assert "hidden" in agent.call("fill", name="Food", text="Cheddar")
+    assert "hidden" in agent.call("fill", name="Food", text=text)

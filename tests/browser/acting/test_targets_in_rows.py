@@ -168,3 +168,25 @@ def test_a_cards_actions_may_be_a_list(agent, site):
     agent.open(site.page("".join(card.format(f"A note by {who}") for who in ["Ann", "Bob"])))
     agent.call("click", name="like", within="Bob")
     assert agent.evaluate("liked") == "A note by Bob"
+
+
+def test_a_headings_section_ends_at_the_next_heading(agent, site):
+    agent.open(
+        site.page("""<h3><b>Incomes</b></h3><form><input aria-label=Amount id=a><input type=checkbox></form>
+        <h3><b>Expenses</b></h3><form><input aria-label=Amount id=b></form>""")
+    )
+    assert "not_found" in agent.fails("click", role="checkbox", within="Expenses", timeoutMs=300)
+    agent.call("fill", name="Amount", within="Incomes", text="1")
+    agent.call("fill", name="Amount", within="Expenses", text="2")
+    assert agent.evaluate("[a.value, b.value]") == ["1", "2"]
+
+
+def test_a_bare_text_names_the_box_before_it_and_a_closed_list_does_not_take_a_name(agent, site):
+    agent.open(
+        site.page("""<p><input type=radio name=a>edit<br><input type=radio name=a id=skip>skip</p>
+        <p>Yes <input type=radio name=b id=yes> No <input type=radio name=b></p>
+        <select><option>13<option>14</select><p onclick="window.day = 14">14</p>""")
+    )
+    for name in ["skip", "No", "14"]:
+        agent.call("click", name=name)
+    assert agent.evaluate("[skip.checked, yes.checked, day]") == [True, False, 14]
