@@ -5,6 +5,7 @@ import { ExpectedNavigation } from "./navigation-expected.js";
 
 /** The two APIs report one failure in either order, so an error waits this long for the other's report. */
 export const ERROR_DELAY_MS = 100;
+const ERROR_PAGE_MS = 500;
 /**
  * webNavigation may report an abort for a navigation that still commits: Firefox when it moves the navigation to
  * another process, and Chrome about the load that this one replaces. The abort counts only if no commit follows
@@ -58,6 +59,9 @@ export class NavigationTracker {
   /** @type {ExpectedNavigation | undefined} */
   #expected;
 
+  /** @type {Navigation | undefined} The latest to be answered, if that was with an error status. */
+  #errorResponse;
+
   /** @param {Map<number, Navigation>} navigations Kept filled with each frame's latest. @param {TrackerHost} host */
   constructor(navigations, host) {
     this.#navigations = navigations;
@@ -104,6 +108,7 @@ export class NavigationTracker {
     const navigation = this.#navigations.get(frameId);
     if (navigation?.requestId !== requestId) return;
     navigation.status = statusCode === 304 ? 200 : statusCode;
+    this.#errorResponse = statusCode >= 400 ? navigation : undefined;
     const header = (/** @type {string} */ wanted) =>
       responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
     navigation.contentType = header("content-type") ?? "text/html";
@@ -127,6 +132,13 @@ export class NavigationTracker {
     // Firefox commits its error page under the URL that failed.
     if (current?.error && !this.#host.isAbort(current.error) && withoutHash(current.url) === withoutHash(url)) {
       this.#endWithoutCommit(current, "failed");
+      return;
+    }
+    // Where an error status has no length and no body, Firefox commits the empty page, and at once its error page.
+    const empty = this.#errorResponse;
+    const isRepeat = empty?.frameId === frameId && empty.url === url && (current === empty || !current?.requestId);
+    if (isRepeat && empty.state === "committed" && timeStamp - (this.#commitTimes.get(frameId) ?? 0) < ERROR_PAGE_MS) {
+      this.#navigations.set(frameId, Object.assign(empty, { state: "failed", error: "empty response" }));
       return;
     }
     // Firefox commits the blank document with which a new tab or frame starts, even after the real navigation began.

@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from tests.support.agent import text_of
 from tests.support.home import free_port
 from tests.support.site import Response
 from tests.support.waiting import wait_until
@@ -162,3 +163,12 @@ def test_a_navigation_result_leaves_out_the_bars_of_the_last_page(agent, site):
     assert "Department" not in text
     assert 'heading "The next page"' in text
     assert "Department 149" in agent.call("snapshot")
+
+
+@pytest.mark.parametrize("how", ["navigate", "click"])
+@pytest.mark.parametrize("body", ["", ()], ids=["length", "no length"])
+def test_an_error_status_without_a_body_is_named(agent, site, how, body):
+    crash = site.route("/crash", Response(body, status=500))
+    agent.open(site.page("<form method=post action=/crash><button>Save</button></form>"))
+    # Firefox may show the empty page for a moment before its error page, and the call may end on either.
+    assert "HTTP 500" in text_of(agent.result(how, **({"url": crash} if how == "navigate" else {"name": "Save"})))
