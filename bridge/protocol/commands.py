@@ -154,7 +154,8 @@ class FocusAction(ActionOptions):
 class ActionResult(TypedDict, Generic[Outcome]):
     """There is no `outcome` if a dialog or a navigation cut the action short. `eventful`: it caused a notice.
 
-    `unmet` says that `until` does not hold, and what was seen instead.
+    `unmet` says that `until` does not hold, and what was seen instead. `message` is the first alert or error of the
+    new page.
     """
 
     outcome: NotRequired[Outcome]
@@ -162,6 +163,7 @@ class ActionResult(TypedDict, Generic[Outcome]):
     navigated: bool
     eventful: bool
     unmet: NotRequired[str]
+    message: NotRequired[str]
 
 
 class HoverArgs(TargetAction):

@@ -116,11 +116,15 @@ class Activity(TypedDict):
 
 
 class Content(TypedDict):
-    """`mayCome`: it is empty or shows only a placeholder, and has scripts that may yet draw more."""
+    """`mayCome`: it is empty or shows only a placeholder, and has scripts that may yet draw more.
+
+    `message`: the text of its first alert or error.
+    """
 
     empty: bool
     busy: bool
     mayCome: bool
+    message: NotRequired[str]
 
 
 # `toBlankPopup`: the tab was opened for what the sender wrote into its popup, and has loaded no page since.

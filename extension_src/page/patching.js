@@ -23,7 +23,12 @@ export function unhook() {
  */
 export function replace(object, key, make) {
   const original = object[key];
-  const replacement = make(original);
+  const made = /** @type {Function} */ (make(original));
+  // Libraries take a method whose source is not native code for a polyfill, and go another way: jQuery 3.6 then throws.
+  const isMethod = typeof original === "function" && !original.prototype;
+  const replacement = isMethod
+    ? new Proxy(original, { apply: (_, self, args) => applyFunction(made, self, args) })
+    : made;
   object[key] = replacement;
   onUnhook(() => {
     // The page may have wrapped ours in its own.

@@ -1023,7 +1023,8 @@ export type FocusAction = {
 /**
  * There is no `outcome` if a dialog or a navigation cut the action short. `eventful`: it caused a notice.
  *
- * `unmet` says that `until` does not hold, and what was seen instead.
+ * `unmet` says that `until` does not hold, and what was seen instead. `message` is the first alert or error of the
+ * new page.
  */
 export type ActionResult<Outcome> = {
   outcome?: Outcome;
@@ -1031,6 +1032,7 @@ export type ActionResult<Outcome> = {
   navigated: boolean;
   eventful: boolean;
   unmet?: string;
+  message?: string;
 };
 
 /** With `trial`, it only waits until it could act. */
@@ -2042,11 +2044,16 @@ export type Activity = {
   busy: boolean;
 };
 
-/** `mayCome`: it is empty or shows only a placeholder, and has scripts that may yet draw more. */
+/**
+ * `mayCome`: it is empty or shows only a placeholder, and has scripts that may yet draw more.
+ *
+ * `message`: the text of its first alert or error.
+ */
 export type Content = {
   empty: boolean;
   busy: boolean;
   mayCome: boolean;
+  message?: string;
 };
 
 export type FromWindowArgs = {

@@ -10,11 +10,13 @@ from bridge.protocol.notes import ControlNote
 from bridge.results.changes import changed_lines
 from bridge.results.notices import notice_text
 from bridge.shared.errors import BridgeError
+from bridge.shared.reply import to_json
 from bridge.tools.support.page_snapshot import page_snapshot
 from bridge.tools.tab import Tab
 
 CHANGE_CHARS = 2000
 NO_CHANGE = "no change yet"
+_COMPARED_WORDS = 4
 # A released extension answers as if it were done when a dialog or a navigation stops its typing, and adds this note.
 _TYPING_STOPPED = re.compile(r"typing stopped after \d+ of \d+ keys")
 
@@ -77,10 +79,18 @@ async def run_action(tab: Tab, command: Message[ActionResult[Outcome]]) -> str:
     return str(outcome) if followed in ("", NO_CHANGE) else f"{outcome}\n{followed}"
 
 
+def _with_message(page: str, message: str) -> str:
+    """A form that was refused looks like one that was saved if the page is cut before its error."""
+    start = re.findall(r"\w+", message)[:_COMPARED_WORDS]
+    if not start or "\ncut: " not in page or re.search(r"\W+".join(map(re.escape, start)), page):
+        return page
+    return f"further on, the page says {to_json(message)}\n{page}"
+
+
 async def effects(tab: Tab, result: ActionResult[Any]) -> str:
     if result["navigated"]:
         try:
-            return await page_snapshot(tab, CHANGE_CHARS)
+            return _with_message(await page_snapshot(tab, CHANGE_CHARS), result.get("message", ""))
         except BridgeError as error:
             # The action is done all the same. A popup's last page, for one, often closes it.
             if error.code == "no_tab":

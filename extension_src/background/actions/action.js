@@ -45,6 +45,8 @@ export class Action extends Settling {
   searching = false;
   /** The delay of a timer that a button such as Delete has set. */
   undoMs = 0;
+  /** @type {string | undefined} The first alert or error of the page that it led to. */
+  message;
 
   /** @param {TabCall} call @param {boolean} quiet */
   constructor(call, quiet) {
@@ -115,7 +117,8 @@ export async function perform(call, { quiet = false, resume = false, until }, bo
     }
     if (!effects.navigated && tab.url !== urlBefore)
       reportNavigation(tab, { frameId: 0, url: tab.url, state: "sameDocument" });
-    return { outcome, ...effects, eventful: action.newNotices().some((notice) => notice.kind !== "note") };
+    const eventful = action.newNotices().some((notice) => notice.kind !== "note");
+    return { outcome, ...effects, eventful, message: action.message };
   } finally {
     if (!tab.dialog || call.failure) end(action, tab);
   }

@@ -80,6 +80,7 @@ export async function notePendingContent(call, patient) {
     const isWorking = content.busy || tab.requests.size > 0;
     if (content.mayCome && Date.now() < limit(isWorking ? EMPTY_MS.working : EMPTY_MS.idle)) continue;
     if (patient) await call.until(() => !tab.requests.size, Math.min(REPORT_MS, (call.deadline - Date.now()) / 4));
+    if (call.action) call.action.message = content.message;
     if (content.empty) tab.note({ code: content.mayCome ? "pageStillEmpty" : "pageEmpty" });
     else if (content.busy) tab.note({ code: "busyIndicator" });
     else if (tab.requests.size) tab.note({ code: "pageRequestsPending" });

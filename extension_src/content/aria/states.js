@@ -185,10 +185,12 @@ export function wrapperOfTreeItem(item) {
   return wrapper ? item.parentElement : null;
 }
 
-/** Of a button that the list after it names as its label. @param {Element} button */
+/** Of a button with a menu just after it, or with a list there that names it as its label. @param {Element} button */
 function isMenuHidden(button) {
   const [menu, id] = [button.nextElementSibling, safeDom.attribute(button, "id")];
-  return id && menu && safeDom.attribute(menu, "aria-labelledby") === id && !safeDom.rendered(menu);
+  if (!menu || safeDom.rendered(menu)) return false;
+  const opensNext = safeDom.matches(button, "[aria-haspopup=true]:not([aria-controls], [aria-owns]):has(+ ul)");
+  return opensNext || (id && safeDom.attribute(menu, "aria-labelledby") === id);
 }
 
 /** `aria-expanded`. Where a button and its menu, or a tree item and its toggle, disagree, what is drawn decides. @param {Element} element */

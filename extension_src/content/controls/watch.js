@@ -11,6 +11,7 @@ import { focusedElement, isTextField } from "../dom/editable.js";
 import { blockEvent, MODIFIER_KEYS } from "../dom/events.js";
 import { flatContains, flatPath } from "../dom/flat-tree.js";
 import { formOwnerOf, isInSearchForm, submitButtonsOf } from "../dom/forms.js";
+import { isPopupEntry } from "../dom/popup-entries.js";
 import { isSecret } from "../dom/secrets.js";
 import { successorOf } from "../dom/successor.js";
 import { isVisible } from "../dom/visibility.js";
@@ -177,7 +178,7 @@ function onPress(event) {
   if (!(target instanceof Element)) return;
   const path = flatPath(target);
   const pressed = path.find((box) => box.matches(`${FIELDS}, ${BUTTONS}`));
-  if (path.some((box) => box.matches(CHOICES))) setCause("choice");
+  if (path.some((box) => box.matches(CHOICES) || isPopupEntry(box))) setCause("choice");
   else if (pressed) setCause(pressed.matches(FIELDS) ? "field" : "button", (one) => isSubmitButtonFor(pressed, one));
   else setCause(/pointer|grab/.test(getComputedStyle(target).cursor) ? "button" : "field");
 }

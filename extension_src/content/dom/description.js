@@ -105,12 +105,15 @@ const contentOf = cachedPerRead((/** @type {Element} */ row) => {
     if (mayBeRow && safeDom.matches(element, ROW_SELECTOR)) return;
     if (tag === "img") labels.push(shortText(safeDom.attribute(element, "alt") ?? ""));
     let followsHiddenSelect = false;
+    let followsField = false;
     for (const child of flatChildren(element, tag)) {
       if (++nodes > MOST_NODES || texts.length >= MOST_TEXTS) return;
       if (isElementNode(child)) {
         // What is drawn in its place shows a value and options, as a combobox does.
         if (followsHiddenSelect && [...safeDom.all(child, "input")].some(searchesHiddenSelect)) texts.push("");
-        else visit(child);
+        else if (!(followsField && child instanceof HTMLElement && child.style.position === "absolute")) visit(child);
+        // The suggestions that float under a field come and go as it is typed in.
+        followsField ||= child instanceof HTMLInputElement && child.autocomplete === "off";
         followsHiddenSelect = child instanceof HTMLSelectElement && child.style.display === "none";
       } else {
         const text = isTextNode(child) && shortText(child.data);

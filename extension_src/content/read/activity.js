@@ -3,11 +3,13 @@
 import { hasSlowEditTimer } from "../core/edit-timers.js";
 import { afterHandlerTimers } from "../core/handler-timers.js";
 import { withReadCache } from "../core/read-cache.js";
+import { comparableText } from "../core/text.js";
 import { afterPageFrame, nextMutation, sleep } from "../core/waiting.js";
 import { showsBusyIndicator } from "../dom/busy.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { queryDeep } from "../dom/query.js";
 import { isElementNode } from "../dom/safe-dom.js";
+import { isSeen } from "../dom/seen.js";
 import { isVisible } from "../dom/visibility.js";
 import { safeText } from "./inspect.js";
 
@@ -19,6 +21,9 @@ const TEXTLESS_CONTENT = `a[href], audio, button, canvas, embed, frame, iframe, 
 // Such as "Loading…", in any language.
 const PLACEHOLDER = /^.{0,30}(\.\.\.|…)$/;
 const LOOK_MS = 100;
+const MESSAGES = "[role=alert], .alert, .error, .errorlist, .errornote, .flash, .invalid-feedback";
+const MOST_MESSAGES = 20;
+const LONGEST_MESSAGE = 200;
 
 /** Animations by script write `style` all the time, and change no content. @param {MutationRecord} record */
 function changesContent({ attributeName, target, addedNodes }) {
@@ -37,6 +42,12 @@ export async function watchActivity({ until }) {
   return { changed, busy: withReadCache(showsBusyIndicator) };
 }
 
+/** What the page says of the form that was just sent. */
+function firstMessage() {
+  const boxes = [...document.querySelectorAll(MESSAGES)].slice(0, MOST_MESSAGES).filter(isSeen);
+  return boxes.map((box) => comparableText(safeText(box, LONGEST_MESSAGE))).find((text) => /\p{L}{2}/u.test(text));
+}
+
 /** @returns {Content} */
 function describeContent() {
   const text = document.documentElement ? safeText(document.documentElement, 40) : "";
@@ -44,7 +55,7 @@ function describeContent() {
   const empty = !text && !queryDeep(document, TEXTLESS_CONTENT).some(isVisible);
   const isWaiting = empty || (busy && !text) || PLACEHOLDER.test(text);
   const hasScripts = document.readyState === "loading" || document.querySelector("script, [onload]") !== null;
-  return { empty, busy, mayCome: isWaiting && hasScripts };
+  return { empty, busy, mayCome: isWaiting && hasScripts, message: firstMessage() };
 }
 
 /** @param {UntilArgs} args @param {PageCall} call @returns {Promise<Content>} */

@@ -11,6 +11,7 @@ import { clipText } from "../core/text.js";
 import { holdsControls } from "../dom/behind-popup.js";
 import { LABELABLE_TAGS, labelsOf } from "../dom/labels.js";
 import { hasPressListener } from "../dom/listeners.js";
+import { findPopupEntries, isPopupEntry } from "../dom/popup-entries.js";
 import { refOf } from "../dom/refs.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { pushedColumn } from "../dom/table-spans.js";
@@ -122,7 +123,9 @@ export function lineOf(element, tag, style, parent, { role: ariaRole, pointer, c
   }
   const page = tag === "body" || tag === "html";
   // A listener inside a control is part of its workings, but a tree item's is often the only way to open it.
-  const listens = hasPressListener(element) && (parent?.role === "treeitem" || !CONTROL_ROLES.has(parent?.role ?? ""));
+  const listens =
+    (hasPressListener(element) || isPopupEntry(element)) &&
+    (parent?.role === "treeitem" || !CONTROL_ROLES.has(parent?.role ?? ""));
   const clickable = !page && (pointer || listens || role === "gridcell" || (authored && hasPointerAttribute(element)));
   const scrollable = clips && isScrollable(element, style);
   const known = CONTENT_ROLES.has(role) || GROUP_ROLES.has(role) || FOLDED_ROLES.has(role);
@@ -141,7 +144,9 @@ export function lineOf(element, tag, style, parent, { role: ariaRole, pointer, c
   line.standsAlone = line.hasRef || (isText ? line.name !== "" : CONTENT_ROLES.has(role));
   line.foldable = !line.hasRef && !line.name && !line.states && !line.note && FOLDED_ROLES.has(role);
   // Named after its first entry, a list would pass for that entry.
-  const isList = line.role === "scrollable" && element.childElementCount > 2;
+  const isList =
+    (!known && hasPressListener(element) && findPopupEntries(element, style)) ||
+    (line.role === "scrollable" && element.childElementCount > 2);
   line.takesText = !line.name && role !== "row" && !isList && (line.hasRef || TEXT_TAKING_ROLES.has(role));
   // An unnamed picture is worth a line only if it can be clicked.
   return role === "image" && !line.name && !line.hasRef ? null : line;

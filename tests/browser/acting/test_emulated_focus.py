@@ -114,3 +114,12 @@ def test_a_menu_that_css_opens_while_it_has_the_focus(agent, site, hooks):
     agent.call("click", name="Account")
     agent.call("click", name="Sign out")
     assert agent.evaluate("[location.hash, document.links[0].checkVisibility()]") == ["#out", False]
+
+
+def test_methods_with_hooks_still_pass_for_the_browsers_own(agent, site):
+    agent.open(
+        site.page("""<button onclick="window.seen = [document.querySelectorAll, this.matches, fetch, setTimeout]
+      .map((method) => [/\\[native code/.test(method), method.name])">Look</button>""")
+    )
+    agent.call("click", name="Look")
+    assert agent.evaluate("seen") == [[True, name] for name in ["querySelectorAll", "matches", "fetch", "setTimeout"]]

@@ -211,3 +211,13 @@ def test_tab_panels_that_are_built_alike_are_no_rows(agent, site):
     )
     agent.call("click", ref=ref_of(page, '"Save"'))
     assert agent.evaluate("saved") is True
+
+
+def test_suggestions_in_a_row_do_not_make_it_another_item(agent, site):
+    agent.open(
+        site.page("""<table><tr><td>Old<td><tr><td><span><input id=tag aria-label=Tag autocomplete=off
+        oninput="list.innerHTML = '<p>Smoke</p><p>Small</p>'"><div id=list style="position: absolute"></div></span>
+        <td><a href=#>Add</a></table>""")
+    )
+    agent.call("type", name="Tag", text="smo")
+    assert agent.evaluate("tag.value") == "smo"

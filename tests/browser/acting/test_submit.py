@@ -231,3 +231,11 @@ def test_the_hidden_buttons_of_a_picker_give_way_to_the_one_that_is_shown(agent,
     agent.open(site.page(form("<input id=a>", f"{picker}<button>Save</button>")))
     agent.call("fill_form", fields=fields(a="Ada"), submit=True)
     assert agent.evaluate("sent") == 1
+
+
+@pytest.mark.parametrize("links", [0, 200])
+def test_an_error_on_the_next_page_is_told_once_wherever_it_is(agent, site, links):
+    sidebar = "".join(f"<a href=/{n}>Account {n}</a> " for n in range(links))
+    site.page(f"<div>{sidebar}</div><p class=alert>The entry does not balance</p>{'<p>More' * 400}", "/save")
+    agent.open(site.page("<form method=post action=/save><button>Save</button></form>"))
+    assert agent.call("click", name="Save").count("The entry does not balance") == 1

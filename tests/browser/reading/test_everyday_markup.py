@@ -355,3 +355,14 @@ def test_a_name_leaves_out_where_a_line_may_break(agent, site):
     agent.open(site.page("<label><input type=checkbox id=box>app/&#8203;log&shy;ging</label>"))
     agent.call("click", name="app/logging")
     assert agent.evaluate("box.checked")
+
+
+def test_each_suggestion_of_a_list_with_one_listener_has_a_ref(agent, site):
+    page = agent.open(
+        site.page("""<input aria-label=Account id=field><div id=menu style="position: absolute"><div>
+        <p class=entry>food<p class=entry>food:dining<p class=entry>food:shops</div></div>
+        <script>menu.addEventListener("click", ({ target }) => (field.value = target.innerText))</script>""")
+    )
+    agent.call("type", name="Account", text="f")
+    assert "took back" not in agent.call("click", ref=ref_of(page, '"food"'))
+    assert agent.evaluate("field.value") == "food"
