@@ -115,6 +115,12 @@ class Activity(TypedDict):
     busy: bool
 
 
+class AwaitContentArgs(UntilArgs):
+    """`posted`: the page is the answer to a form."""
+
+    posted: bool
+
+
 class Content(TypedDict):
     """`mayCome`: it is empty or shows only a placeholder, and has scripts that may yet draw more.
 
@@ -150,7 +156,9 @@ TRAVERSE_HISTORY = Operation[TraverseArgs, None]("traverseHistory")
 FILLED_FIELDS = Operation[NoArgs, list[str]]("filledFields", "The role and name of a few fields that hold text.")
 AWAIT_PRESENCE = Operation[PresenceArgs, Presence]("awaitPresence")
 WATCH_ACTIVITY = Operation[UntilArgs, Activity]("watchActivity")
-AWAIT_CONTENT = Operation[UntilArgs, Content]("awaitContent", "Answers as soon as no more content is to be waited for.")
+AWAIT_CONTENT = Operation[AwaitContentArgs, Content](
+    "awaitContent", "Answers as soon as no more content is to be waited for."
+)
 SHOWS_FRAME = Operation[FrameIdArgs, bool]("showsFrame")
 ALLOW_ONE_POPUP = Operation[NoArgs, None]("allowOnePopup")
 FROM_WINDOW = Operation[FromWindowArgs, None]("fromWindow")

@@ -2044,6 +2044,12 @@ export type Activity = {
   busy: boolean;
 };
 
+/** `posted`: the page is the answer to a form. */
+export type AwaitContentArgs = {
+  until: number;
+  posted: boolean;
+};
+
 /**
  * `mayCome`: it is empty or shows only a placeholder, and has scripts that may yet draw more.
  *
@@ -2821,7 +2827,7 @@ export interface Operations {
   awaitPresence: { args: PresenceArgs; result: Presence };
   watchActivity: { args: UntilArgs; result: Activity };
   /** Answers as soon as no more content is to be waited for. */
-  awaitContent: { args: UntilArgs; result: Content };
+  awaitContent: { args: AwaitContentArgs; result: Content };
   showsFrame: { args: FrameIdArgs; result: boolean };
   allowOnePopup: { args: NoArgs; result: void };
   fromWindow: { args: FromWindowArgs; result: void };

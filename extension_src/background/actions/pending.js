@@ -68,11 +68,12 @@ export function notePendingWork(call) {
 export async function notePendingContent(call, patient) {
   const { tab } = call;
   const began = Date.now();
+  const posted = patient && tab.navigations.get(0)?.method === "POST";
   // The snapshot needs its share of the time.
   const limit = (/** @type {number} */ ms) => began + (patient ? Math.min(ms, (call.deadline - began) / 2) : 0);
   for (;;) {
     const until = Math.min(limit(EMPTY_MS.working), Date.now() + STILL_MS);
-    const content = await callFrame(call, 0, "awaitContent", { until }, { refs: false }).catch((error) => {
+    const content = await callFrame(call, 0, "awaitContent", { until, posted }, { refs: false }).catch((error) => {
       // The navigation is done all the same, and reading the page gives the error again.
       if (call.failure) throw error;
     });

@@ -4,7 +4,8 @@ import { Failure } from "../../shared/failure.js";
 import { describe } from "../aria/describe.js";
 import { Descend } from "../core/errors.js";
 import { becomesTrue } from "../core/waiting.js";
-import { isTextField, takesText } from "../dom/editable.js";
+import { focusedElement, isTextField, takesText } from "../dom/editable.js";
+import { BUBBLING } from "../dom/events.js";
 import { deepElementFromPoint } from "../dom/flat-tree.js";
 import { CUSTOM_SELECTS } from "../dom/forms.js";
 import { isFrameElement } from "../dom/frames.js";
@@ -22,6 +23,7 @@ import { hitTest } from "./hit-test.js";
 /** @import { PageCall } from "../core/call.js" */
 /** @import { Target } from "../../shared/protocol.js" */
 
+const OPENS_PICKER = /open|pop|pick|calendar|location/i;
 const UNLOCK_MS = 150;
 const FRAME_BODY = { selector: "body" };
 
@@ -38,6 +40,7 @@ export async function waitForEditable(target, needs, call) {
   const frame = control === element && !takesText(element) && !target.focused ? soleFrameAt(element) : undefined;
   if (frame) throw new Descend(frame, FRAME_BODY);
   if (isTextField(control)) checkNotDrawnOver(control);
+  if (isTextField(control) && !control.readOnly && !target.focused) clickIfExpected(control);
   if (!isTextField(control) || !control.readOnly) return ready;
   if (needs.editable === "orCustomSelect" && control.matches(CUSTOM_SELECTS)) return ready;
 
@@ -53,6 +56,13 @@ export async function waitForEditable(target, needs, call) {
   }
   ready.chosen.check();
   return waitForActionable({ ref: refOf(control) }, needs, call);
+}
+
+/** A person clicks a field before typing, and a form may untick a box beside it then. @param {Element} field */
+function clickIfExpected(field) {
+  const handler = safeDom.attribute(field, "onclick");
+  if (handler && !OPENS_PICKER.test(handler) && focusedElement() !== field)
+    field.dispatchEvent(new PointerEvent("click", BUBBLING));
 }
 
 /** A field that lets the pointer through to another only shows that one's value in its own way. @param {Element} field */

@@ -2,6 +2,7 @@
 
 import { imageOfArea, outlineOfArea } from "./image-map.js";
 import { safeDom } from "./safe-dom.js";
+import { boxDrawnBy } from "./visibility.js";
 
 /** @import { Point } from "../../shared/protocol.js" */
 
@@ -64,7 +65,8 @@ export function boxesInView(target) {
     // It has no box of its own, as with display: contents or floated children.
     const range = document.createRange();
     range.selectNodeContents(target);
-    rects = [...range.getClientRects()];
+    const drawn = target instanceof HTMLLabelElement && boxDrawnBy(target);
+    rects = drawn ? [drawn] : [...range.getClientRects()];
   }
   return rects
     .slice(0, 6)

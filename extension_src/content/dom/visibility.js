@@ -33,7 +33,9 @@ export function isVisible(element) {
       const canvas = style.display !== "none" && canvasAround(element);
       return canvas ? isVisible(canvas) : false;
     }
-    const { width, height } = safeDom.rect(element);
+    const { width, height, bottom } = safeDom.rect(element);
+    if (bottom < 1 && isInParkedDialog(element)) return false;
+    if (tag === "label" && !(width && height) && boxDrawnBy(element)) return true;
     // The box of a level or an upright line leaves out its stroke.
     const isStroke = width + height > 0 && element instanceof SVGGeometryElement && style.stroke !== "none";
     if ((width > 0 && height > 0) || isStroke) return !flatClosest(flatParent(element), isCollapsedCached);
@@ -43,6 +45,26 @@ export function isVisible(element) {
   return flatChildren(element).some((child) =>
     isElementNode(child) ? isVisible(child) : isTextNode(child) && textRect(child, child).width > 0,
   );
+}
+
+/** A closed dialog may only have been moved above the top of the page. @param {Element} element */
+export function isInParkedDialog(element) {
+  const dialog = safeDom.closest(element, "[role$=dialog]");
+  if (!dialog || safeDom.rect(dialog).bottom + scrollY >= 1 || !safeDom.rect(dialog).height) return false;
+  // One in a box that scrolls may be scrolled to, and one that is sliding in is about to be there.
+  const isScrolledAway = flatClosest(
+    flatParent(dialog),
+    (box) => box.scrollTop > 0 && box !== document.scrollingElement,
+  );
+  return !isScrolledAway && !dialog.getAnimations().length;
+}
+
+/** An empty label may draw the box of a hidden checkbox at its corner. @param {Element} label */
+export function boxDrawnBy(label) {
+  const { content, position, width, height } = getComputedStyle(label, "::before");
+  const { left, top } = safeDom.rect(label);
+  const box = new DOMRect(left, top, Number.parseFloat(width), Number.parseFloat(height));
+  return content !== "none" && position === "absolute" && box.width > 0 && box.height > 0 ? box : undefined;
 }
 
 /** What is inside a canvas has no box, and stands for what is drawn there. @param {Element} element */

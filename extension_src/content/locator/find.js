@@ -76,6 +76,17 @@ function isNamedByContent(element) {
   return CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role);
 }
 
+/**
+ * Finds a text in a longer name, but not in its opposite, nor in the middle of a word: "Follow" is not meant for
+ * "Unfollow", nor "Go" for "Logout". Scripts without cases may have no spaces between words.
+ * @param {string} text In lower case.
+ */
+function partOfName(text) {
+  const part = literally(text);
+  const inMiddle = /^\p{Ll}{1,4}$/u.test(text) ? `(?!(?<=\\p{Ll})${part}\\p{Ll})` : "";
+  return new RegExp(`(?<!\\b(?:un|dis|de|in|non)-?)${inMiddle}${part}`, "u");
+}
+
 /** What a person means by a text: the control that it is in or labels, else its own element. @param {Element} holder */
 function controlForText(holder) {
   const owner = flatClosest(holder, (element) => element instanceof HTMLLabelElement || isNamedByContent(element));
@@ -97,14 +108,13 @@ function findByName(name, wantedRole, within) {
   const withWords = new Set();
   /** @type {Set<Element>} */
   const withMoreWords = new Set();
-  // "Unfollow" is the opposite of "Follow", and often takes its place.
-  const unnegated = new RegExp(`(?<!\\b(?:un|dis|de|in|non)-?)${literally(needle)}`, "u");
+  const asPart = partOfName(needle);
   const consider = (/** @type {Element} */ element, /** @type {string} */ raw) => {
     const text = comparableText(raw);
     const lower = text.toLowerCase();
     const isMarkedLabel = lower.startsWith(needle) && LABEL_MARKS.test(lower.slice(needle.length));
     const isAlike = lower === needle || (isMarkedLabel && safeDom.matches(element, "input, select, textarea, label"));
-    const grade = [text === exact, isAlike, lower.includes(needle) && unnegated.test(lower)].indexOf(true);
+    const grade = [text === exact, isAlike, lower.includes(needle) && asPart.test(lower)].indexOf(true);
     if (grade === 2 && /\p{L}/u.test(lower.replace(needle, ""))) withMoreWords.add(element);
     if (grade >= 0 && (grade < 2 || asWords.test(lower))) withWords.add(element);
     if (grade >= 0 && grade < (grades.get(element) ?? 3)) grades.set(element, grade);

@@ -4,7 +4,7 @@ import { hasSlowEditTimer } from "../core/edit-timers.js";
 import { afterHandlerTimers } from "../core/handler-timers.js";
 import { withReadCache } from "../core/read-cache.js";
 import { comparableText } from "../core/text.js";
-import { afterPageFrame, nextMutation, sleep } from "../core/waiting.js";
+import { afterPageFrame, becomesTrue, nextMutation, sleep } from "../core/waiting.js";
 import { showsBusyIndicator } from "../dom/busy.js";
 import { isOurs } from "../dom/own-nodes.js";
 import { queryDeep } from "../dom/query.js";
@@ -14,7 +14,7 @@ import { isVisible } from "../dom/visibility.js";
 import { safeText } from "./inspect.js";
 
 /** @import { PageCall } from "../core/call.js" */
-/** @import { Activity, Content, UntilArgs } from "../../shared/protocol.js" */
+/** @import { Activity, AwaitContentArgs, Content, UntilArgs } from "../../shared/protocol.js" */
 
 const TEXTLESS_CONTENT = `a[href], audio, button, canvas, embed, frame, iframe, img, input, object, select, svg, textarea,
   video, [contenteditable], [draggable=true], [onclick], [role], [tabindex]`;
@@ -23,6 +23,7 @@ const PLACEHOLDER = /^.{0,30}(\.\.\.|…)$/;
 const LOOK_MS = 100;
 const MESSAGES = "[role=alert], .alert, .error, .errorlist, .errornote, .flash, .invalid-feedback";
 const MOST_MESSAGES = 20;
+const LATE_MESSAGE_MS = 400;
 const LONGEST_MESSAGE = 200;
 
 /** Animations by script write `style` all the time, and change no content. @param {MutationRecord} record */
@@ -48,6 +49,13 @@ function firstMessage() {
   return boxes.map((box) => comparableText(safeText(box, LONGEST_MESSAGE))).find((text) => /\p{L}{2}/u.test(text));
 }
 
+/** A toast is often in the page at once, and shown a moment later. */
+async function awaitMessage() {
+  const hasText = (/** @type {Element} */ box) => /\p{L}{2}/u.test(box.textContent);
+  if ([...document.querySelectorAll(MESSAGES)].some(hasText))
+    await becomesTrue(() => withReadCache(firstMessage), LATE_MESSAGE_MS);
+}
+
 /** @returns {Content} */
 function describeContent() {
   const text = document.documentElement ? safeText(document.documentElement, 40) : "";
@@ -58,9 +66,10 @@ function describeContent() {
   return { empty, busy, mayCome: isWaiting && hasScripts, message: firstMessage() };
 }
 
-/** @param {UntilArgs} args @param {PageCall} call @returns {Promise<Content>} */
-export async function awaitContent({ until }, call) {
+/** @param {AwaitContentArgs} args @param {PageCall} call @returns {Promise<Content>} */
+export async function awaitContent({ until, posted }, call) {
   await afterHandlerTimers();
+  if (posted) await awaitMessage();
   for (;;) {
     const content = withReadCache(describeContent);
     if (!content.mayCome || Date.now() >= until || call.isOver) return content;

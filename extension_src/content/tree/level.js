@@ -16,7 +16,14 @@ import { isOurs } from "../dom/own-nodes.js";
 import { CELLS_AND_HEADERS } from "../dom/rows.js";
 import { safeDom } from "../dom/safe-dom.js";
 import { fitsViewport, isFixed, isParkedOffScreen, isSeen, isUnfolding, isUnseenLiveRegion } from "../dom/seen.js";
-import { clipsContent, isAriaHiddenOrInert, isCollapsed, isStruck, UNRENDERED_TAGS } from "../dom/visibility.js";
+import {
+  clipsContent,
+  isAriaHiddenOrInert,
+  isCollapsed,
+  isInParkedDialog,
+  isStruck,
+  UNRENDERED_TAGS,
+} from "../dom/visibility.js";
 import { hiddenControlLine, lineOf, repeatsParent, SnapshotLine } from "./lines.js";
 
 /**
@@ -155,6 +162,7 @@ export function levelOf(element, tag, around, walk) {
   if (!outer || (around.ariaHidden && isUnseenPart(element, style))) return null;
   const role = roleOf(element, tag);
   const isControl = CONTROL_ROLES.has(role);
+  if (role.endsWith("dialog") && isInParkedDialog(element)) return null;
   if (authored && !isControl && isUnseenLiveRegion(element)) return null;
   // A table that scrolls under its header keeps a flat copy of that, for the widths of its columns.
   if (display === "table-header-group" && safeDom.rect(element).height <= FLAT_HEADER_PX) return null;

@@ -431,3 +431,13 @@ def test_a_dialog_that_is_open_though_aria_hidden_has_the_target(agent, site):
     )
     agent.call("click", name="Delete")
     assert agent.evaluate("confirmed")
+
+
+def test_a_box_that_an_empty_label_draws_can_be_clicked(agent, site):
+    page = agent.open(
+        site.page("""<style>label { display: block; position: relative; width: 25px }
+        label::before { content: ""; position: absolute; width: 16px; height: 16px; border: 1px solid }</style>
+        <input type=radio id=r hidden><label for=r></label>""")
+    )
+    agent.call("click", ref=ref_of(page, "radio"))
+    assert agent.evaluate("r.checked")

@@ -392,3 +392,22 @@ def test_a_field_behind_a_modal_dialog_is_noted(agent, site):
     )
     assert "behind" not in agent.call("fill", name="Title", text="a")
     assert 'behind the open dialog, and not in it: [2] textbox "Name"' in agent.call("fill", name="Name", text="a")
+
+
+@pytest.mark.parametrize("tool", ["fill", "type"])
+def test_a_field_that_expects_a_click_gets_one(agent, site, tool):
+    agent.open(
+        site.page('<input type=checkbox id=isNull checked><input aria-label=Owner onclick="isNull.checked = false">')
+    )
+    agent.call(tool, name="Owner", text="Ana")
+    assert agent.evaluate("isNull.checked") is False
+
+
+def test_a_dialog_above_the_top_of_the_page_is_closed(agent, site):
+    page = agent.open(
+        site.page("""<div role=dialog id=box style="position: absolute; top: -100%; height: 100%">
+        <input aria-label=Message></div><button onclick="box.style.top = 0">Save</button>""")
+    )
+    assert "Message" not in page
+    assert agent.fails("fill", name="Message", text="a", timeoutMs=300).startswith("not_visible:")
+    assert 'textbox "Message"' in agent.call("click", name="Save")

@@ -239,3 +239,12 @@ def test_an_error_on_the_next_page_is_told_once_wherever_it_is(agent, site, link
     site.page(f"<div>{sidebar}</div><p class=alert>The entry does not balance</p>{'<p>More' * 400}", "/save")
     agent.open(site.page("<form method=post action=/save><button>Save</button></form>"))
     assert agent.call("click", name="Save").count("The entry does not balance") == 1
+
+
+def test_an_error_that_the_next_page_shows_a_moment_late_is_in_the_result(agent, site):
+    site.page(
+        "<p>Form<p class=alert hidden id=toast>Name is taken<script>setTimeout(() => (toast.hidden = false), 100)</script>",
+        "/save",
+    )
+    agent.open(site.page("<form method=post action=/save><button>Save</button></form>"))
+    assert "Name is taken" in agent.call("click", name="Save")

@@ -147,12 +147,13 @@ def test_a_comment_that_lacks_the_target_does_not_lead_to_its_replys(agent, site
     assert agent.evaluate("deleted") == 1
 
 
-def test_a_name_never_presses_its_opposite(agent, site):
+def test_a_name_never_presses_its_opposite_or_a_word_that_merely_has_its_letters(agent, site):
     agent.open(
         site.page("""<script>pressed = []; onclick = (event) => pressed.push(event.target.innerText)</script>
-        <a href=#><span hidden>Watch</span><span>Stop</span></a><button>Unfollow</button><button>Deactivate</button>""")
+        <a href=#><span hidden>Watch</span><span>Stop</span></a><button>Unfollow</button><button>Deactivate</button>
+        <a href=#>Logout</a>""")
     )
-    for name in ["Watch", "Follow", "activate"]:
+    for name in ["Watch", "Follow", "activate", "Go"]:
         assert "not_found" in agent.fails("click", name=name, timeoutMs=300)
     assert agent.evaluate("pressed") == []
 
