@@ -142,9 +142,18 @@ function findByName(name, wantedRole, within) {
     if (needle && safeDom.attribute(element, "placeholder"))
       consider(target, safeDom.attribute(element, "placeholder") ?? "");
   }
+  /** The boxes that only the text after them names. @type {Set<Element>} */
+  const captioned = new Set();
   const hasNeedle = (/** @type {string} */ text) => comparableText(text).toLowerCase().includes(needle);
   for (const holder of needle ? scopes.flatMap((scope) => holdersOfText(scope, hasNeedle)) : []) {
     const target = controlForText(holder);
+    const texts = childNodesOf(holder).filter(isTextNode);
+    for (const text of texts) {
+      const box = boxBefore(text);
+      if (!box || !hasRole(roleOf(box))) continue;
+      consider(box, text.data);
+      captioned.add(box);
+    }
     const whole = hasRole(roleOf(target)) ? target : flatClosest(holder, (element) => roleOf(element) === role);
     if (!whole) continue;
     // What an editor holds is its value. Skipping it lets an action wait for the field that has the name.
@@ -154,9 +163,7 @@ function findByName(name, wantedRole, within) {
     // Part of a control's text is only part of its name.
     const inControl = flatContains(target, holder) && (target !== holder || isNamedByContent(target));
     consider(whole, inControl ? displayedText(target) : safeDom.text(holder));
-    if (inControl) continue;
-    for (const text of childNodesOf(holder).filter(isTextNode))
-      consider((!role && boxBefore(text)) || whole, text.data);
+    if (!inControl) for (const text of texts) consider(whole, text.data);
   }
   /** "ann@" is not meant for "joann@" where both are there. @param {Element[]} matches @param {number} [rank] */
   const preferringWords = (matches, rank) => {
@@ -171,13 +178,17 @@ function findByName(name, wantedRole, within) {
     return Object.assign(whole.length ? whole : matches, { rank, doubts });
   };
   if (!within) {
-    const best = bestMatches(grades, elements);
+    const best = bestMatches(grades, elements, captioned);
     return preferringWords(best, best.rank);
   }
   // Other rows may have a better kind of match than the one that is meant.
   const holders = holdersFor(within);
   const hasExact = [...grades.values()].includes(0);
-  for (let best = bestMatches(grades, elements); best.length; best = bestMatches(grades, elements)) {
+  for (
+    let best = bestMatches(grades, elements, captioned);
+    best.length;
+    best = bestMatches(grades, elements, captioned)
+  ) {
     // Where other rows have the very name, a sentence that only mentions it is not what this row lacks.
     if (hasExact && best.rank === MENTION_RANK) break;
     const inRow = matchesWithin(best, holders);
@@ -190,15 +201,19 @@ function findByName(name, wantedRole, within) {
   return [];
 }
 
-/** @param {Map<Element, number>} grades @param {Element[]} order @returns {Matches} */
-function bestMatches(grades, order) {
+/**
+ * @param {Map<Element, number>} grades @param {Element[]} order
+ * @param {Set<Element>} byBareText These count no more than other texts, which may be the captions of other fields.
+ * @returns {Matches}
+ */
+function bestMatches(grades, order, byBareText) {
   const modal = grades.size > 1 ? openModal()?.element : undefined;
   /** @type {Map<Element, number>} */
   const ranks = new Map();
   let best = Number.POSITIVE_INFINITY;
   for (const [element, grade] of [...grades].sort((a, b) => a[1] - b[1])) {
     if (grade === 2 && best < 8) break;
-    const control = CONTROL_ROLES.has(roleOf(element));
+    const control = CONTROL_ROLES.has(roleOf(element)) && !byBareText.has(element);
     const isInClosedList =
       element instanceof HTMLOptionElement && safeDom.matches(element, "select:not([multiple], [size]) *");
     const shown = (isVisible(element) && !isInClosedList) || (control && labelsOf(element).some(isVisible));
@@ -234,9 +249,12 @@ function bestMatches(grades, order) {
     const isOwn = (/** @type {Element} */ other) => other.parentElement?.closest(`[role=${roleOf(one)}]`) === one;
     return inner && tied.some((other) => other.matches(inner) && isOwn(other) && !other.matches("[role=menuitem]"));
   };
+  /** @type {Set<Element | null>} */
+  const aroundBoxes = new Set(tied.filter((one) => byBareText.has(one)).map((box) => box.parentElement));
   const matches = tied.filter(
     (one) =>
       !wrapsControl(one) &&
+      !aroundBoxes.has(one) &&
       !isCaption(one) &&
       !lists.includes(one) &&
       !isDrawnByOther(one) &&

@@ -7,12 +7,29 @@ import { controlOfLabel, labelsOf } from "../dom/labels.js";
 import { safeDom } from "../dom/safe-dom.js";
 
 const BOXES = "input:is([type=checkbox], [type=radio])";
+const FIELDS = "input:not([type=hidden]), select, textarea";
 const CAPTION_CELLS =
   "th:has(+ td), dt:has(+ dd), form td:first-child:has(+ td input):not(:has(a, input, select, textarea))";
 const SLIDERS = "input[type=range], [role=slider]";
 
 /** @param {Element} element */
 const isCheckbox = (element) => element.matches("input[type=checkbox]");
+
+/** In a row of boxes and their captions, each in a cell, the boxes may come first. @param {Element} caption */
+function boxInCellBefore(caption) {
+  const boxOf = (/** @type {Element | null} */ cell) => {
+    const fields = cell && !safeDom.text(cell).trim() ? safeDom.all(cell, FIELDS) : [];
+    return fields.length === 1 && fields[0].matches(BOXES) ? fields[0] : undefined;
+  };
+  const isCaption = (/** @type {Element | null} */ cell) =>
+    cell && safeDom.text(cell).trim() && !safeDom.all(cell, `a, button, ${FIELDS}`).length;
+  const box = caption.matches("form :is(td, th)") && isCaption(caption) && boxOf(caption.previousElementSibling);
+  if (!box) return undefined;
+  const cells = [...(caption.parentElement?.children ?? [])].filter(boxOf);
+  const after = cells[cells.length - 1].nextElementSibling;
+  const boxesAreFirst = !isCaption(cells[0].previousElementSibling) || (isCaption(after) && !after?.nextElementSibling);
+  return boxesAreFirst ? box : undefined;
+}
 
 /**
  * Forms also name a field by a label that is tied to nothing, or by the heading in the cell before it.
@@ -23,6 +40,8 @@ export function captionedBy(caption) {
   const followsBox = previous?.matches(BOXES) && caption.parentElement?.firstElementChild?.matches(BOXES);
   if (caption instanceof HTMLLabelElement && !caption.control && previous && followsBox && !labelsOf(previous).length)
     return previous;
+  const box = boxInCellBefore(caption);
+  if (box) return box;
   const isAloneInCell = caption.matches(":is(dt, th, td) > label:only-child");
   const next = (isAloneInCell ? caption.parentElement : caption)?.nextElementSibling ?? null;
   // What has a label of its own is another field.

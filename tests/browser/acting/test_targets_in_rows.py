@@ -191,3 +191,27 @@ def test_a_bare_text_names_the_box_before_it_and_a_closed_list_does_not_take_a_n
     for name in ["skip", "No", "14"]:
         agent.call("click", name=name)
     assert agent.evaluate("[skip.checked, yes.checked, day]") == [True, False, 14]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<td><input type=checkbox id=held><th>On Hold<td><input type=checkbox id=printed><th>Printed",
+        "<th>State<td><input type=checkbox id=held><th>On Hold<td><input type=checkbox id=printed><th>Printed",
+        "<th>Printed<td><input type=checkbox id=printed><th>On Hold<td><input type=checkbox id=held>",
+    ],
+)
+def test_a_caption_in_a_cell_names_its_own_box(agent, site, row):
+    agent.open(site.page(f"<form><table><tr>{row}</table></form>"))
+    agent.call("fill_form", fields=[{"name": "On Hold", "value": "true"}])
+    assert agent.evaluate("[held.checked, printed.checked]") == [True, False]
+
+
+def test_a_field_and_a_box_with_one_caption_are_ambiguous(agent, site):
+    agent.open(
+        site.page("""<form><table><tr><th>Memo<td><input value=Rent>
+        <tr><td><input type=checkbox id=box checked> Memo</table></form>""")
+    )
+    assert "ambiguous_target" in agent.fails("fill_form", fields=[{"name": "Memo", "value": ""}])
+    agent.call("click", name="Memo", role="checkbox")
+    assert agent.evaluate("box.checked") is False
