@@ -9,14 +9,13 @@ import { withReadCache } from "../core/read-cache.js";
 import { comparableText } from "../core/text.js";
 import { checkSelector } from "../dom/concealment.js";
 import { flatClosest, flatContains } from "../dom/flat-tree.js";
-import { widgetOver } from "../dom/forms.js";
 import { isFrameElement } from "../dom/frames.js";
-import { LABELABLE_TAGS, labelsOf, referencedBy } from "../dom/labels.js";
-import { isOurs } from "../dom/own-nodes.js";
+import { LABELABLE_TAGS, labelsOf } from "../dom/labels.js";
 import { elementsUnder, queryDeep } from "../dom/query.js";
 import { childNodesOf, isElementNode, isTextNode, safeDom } from "../dom/safe-dom.js";
-import { displayedText, isAriaHiddenOrInert, isVisible, openModal, UNRENDERED_TAGS } from "../dom/visibility.js";
-import { boxBefore, captionedBy, controlOf } from "./retarget.js";
+import { displayedText, UNRENDERED_TAGS } from "../dom/visibility.js";
+import { bestMatches, MENTION_RANK } from "./ranking.js";
+import { boxBefore, controlOf } from "./retarget.js";
 import { holdersOfText } from "./text.js";
 import { literally } from "./text-matching.js";
 import { holdersFor, matchesWithin, wholeWords } from "./within.js";
@@ -26,13 +25,6 @@ import { holdersFor, matchesWithin, wholeWords } from "./within.js";
 
 /** @typedef {Element[] & {rank?: number, doubts?: Doubt[]}} Matches A lower rank is a better kind of match. */
 
-/** Of a shown text that has the name in it, and is no control. */
-const MENTION_RANK = 10;
-/** What each role may wrap, and share its name with. */
-const WRAPPED_CONTROLS = new Map([
-  ["combobox", "input[role=combobox]"],
-  ["menuitem", "a, button"],
-]);
 const LABEL_MARKS = /^[\s:*]+$/;
 
 /** @param {string} selector CSS, with `>>>` between a host or a frame and what is inside it @param {string} [within] */
@@ -151,8 +143,8 @@ function findByName(name, wantedRole, within) {
     for (const text of texts) {
       const box = boxBefore(text);
       if (!box || !hasRole(roleOf(box))) continue;
+      if (!grades.has(box)) captioned.add(box);
       consider(box, text.data);
-      captioned.add(box);
     }
     const whole = hasRole(roleOf(target)) ? target : flatClosest(holder, (element) => roleOf(element) === role);
     if (!whole) continue;
@@ -177,18 +169,15 @@ function findByName(name, wantedRole, within) {
       doubts.push({ code: "nameInLonger", element });
     return Object.assign(whole.length ? whole : matches, { rank, doubts });
   };
+  const bestLeft = () => bestMatches(grades, elements, captioned);
   if (!within) {
-    const best = bestMatches(grades, elements, captioned);
+    const best = bestLeft();
     return preferringWords(best, best.rank);
   }
   // Other rows may have a better kind of match than the one that is meant.
   const holders = holdersFor(within);
   const hasExact = [...grades.values()].includes(0);
-  for (
-    let best = bestMatches(grades, elements, captioned);
-    best.length;
-    best = bestMatches(grades, elements, captioned)
-  ) {
+  for (let best = bestLeft(); best.length; best = bestLeft()) {
     // Where other rows have the very name, a sentence that only mentions it is not what this row lacks.
     if (hasExact && best.rank === MENTION_RANK) break;
     const inRow = matchesWithin(best, holders);
@@ -199,69 +188,6 @@ function findByName(name, wantedRole, within) {
     for (const element of best) grades.delete(element);
   }
   return [];
-}
-
-/**
- * @param {Map<Element, number>} grades @param {Element[]} order
- * @param {Set<Element>} byBareText These count no more than other texts, which may be the captions of other fields.
- * @returns {Matches}
- */
-function bestMatches(grades, order, byBareText) {
-  const modal = grades.size > 1 ? openModal()?.element : undefined;
-  /** @type {Map<Element, number>} */
-  const ranks = new Map();
-  let best = Number.POSITIVE_INFINITY;
-  for (const [element, grade] of [...grades].sort((a, b) => a[1] - b[1])) {
-    if (grade === 2 && best < 8) break;
-    const control = CONTROL_ROLES.has(roleOf(element)) && !byBareText.has(element);
-    const isInClosedList =
-      element instanceof HTMLOptionElement && safeDom.matches(element, "select:not([multiple], [size]) *");
-    const shown = (isVisible(element) && !isInClosedList) || (control && labelsOf(element).some(isVisible));
-    const isHidden = flatClosest(element, (box) => box !== modal && isAriaHiddenOrInert(box));
-    const usable = shown && !isHidden && (!modal || flatContains(modal, element));
-    // A hidden "Delete" comes before a shown "Delete all": waiting for the one is safer than clicking the other.
-    const tier = grade === 2 ? (usable ? 8 : 16) : usable ? 0 : control ? 4 : 12;
-    const rank = tier + (control ? 0 : 2) + (grade % 2);
-    ranks.set(element, rank);
-    best = Math.min(best, rank);
-  }
-  const tied = order.filter((element) => ranks.get(element) === best && !isOurs(element));
-  // A caption stands for what it names, a list for its combobox, and a hidden select for the widget that draws it.
-  const captions = tied.flatMap((one) => referencedBy(one, "aria-labelledby").filter((by) => by !== one));
-  const isBeforeTied = (/** @type {Element} */ one) => {
-    const captioned = captionedBy(one);
-    return captioned && tied.some((other) => flatContains(captioned, other));
-  };
-  const isCaption = (/** @type {Element} */ one) =>
-    (captions.some((caption) => flatContains(caption, one)) || isBeforeTied(one)) && !CONTROL_ROLES.has(roleOf(one));
-  const lists = tied.flatMap((one) => (roleOf(one) === "combobox" ? referencedBy(one, "aria-controls") : []));
-  const isDrawnByOther = (/** @type {Element} */ one) => {
-    const widget = one instanceof HTMLSelectElement && widgetOver(one);
-    return widget && tied.some((other) => other !== one && flatContains(widget, other));
-  };
-  const isInnerBox = (/** @type {Element} */ one) =>
-    one.matches("input:is([type=checkbox], [type=radio])") &&
-    tied.some((other) => other !== one && roleOf(other) === roleOf(one) && flatContains(other, one));
-  const wrapsBox = (/** @type {Element} */ one) =>
-    roleOf(one) === "option" && tied.some((other) => other instanceof HTMLInputElement && flatContains(one, other));
-  const wrapsControl = (/** @type {Element} */ one) => {
-    const inner = WRAPPED_CONTROLS.get(roleOf(one));
-    const isOwn = (/** @type {Element} */ other) => other.parentElement?.closest(`[role=${roleOf(one)}]`) === one;
-    return inner && tied.some((other) => other.matches(inner) && isOwn(other) && !other.matches("[role=menuitem]"));
-  };
-  /** @type {Set<Element | null>} */
-  const aroundBoxes = new Set(tied.filter((one) => byBareText.has(one)).map((box) => box.parentElement));
-  const matches = tied.filter(
-    (one) =>
-      !wrapsControl(one) &&
-      !aroundBoxes.has(one) &&
-      !isCaption(one) &&
-      !lists.includes(one) &&
-      !isDrawnByOther(one) &&
-      !wrapsBox(one) &&
-      !isInnerBox(one),
-  );
-  return Object.assign(matches, { rank: matches.length ? best : undefined });
 }
 
 /** Matches in document order; for a name, those of the best kind only. Allocates no refs.
