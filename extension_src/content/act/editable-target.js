@@ -60,7 +60,12 @@ export async function waitForEditable(target, needs, call) {
 
 /** A person clicks a field before typing, and a form may untick a box beside it then. @param {Element} field */
 function clickIfExpected(field) {
-  const handler = safeDom.attribute(field, "onclick");
+  // A list that is open before the text comes would pass for a part of the page.
+  const hasList = safeDom.matches(
+    field,
+    `${CUSTOM_SELECTS}, [aria-haspopup], [aria-controls], [aria-owns], [aria-autocomplete]`,
+  );
+  const handler = !hasList && safeDom.attribute(field, "onclick");
   if (handler && !OPENS_PICKER.test(handler) && focusedElement() !== field)
     field.dispatchEvent(new PointerEvent("click", BUBBLING));
 }
