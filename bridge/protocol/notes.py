@@ -54,6 +54,7 @@ PlainNoteCode = Literal[
     "traceLost",
     "unsavedWarningSkipped",
     "valueInvalid",
+    "valuePartlyTaken",
     "valueShownElsewhere",
 ]
 

@@ -70,7 +70,8 @@ PLAIN_NOTES: dict[PlainNoteCode, str] = {
     "traceLost": "the trace was lost, as the debugger came off",
     "unsavedWarningSkipped": "the page objected to being left, as with unsaved changes, and was left all the same",
     "valueInvalid": "the page marks the text as invalid, and may not use it. Check the format that it asks for",
-    "valueShownElsewhere": "the page has taken the text out of the field, and shows it elsewhere",
+    "valuePartlyTaken": "the page has taken only the start of the text. The rest is still in the field: `press` Enter",
+    "valueShownElsewhere": "the page has taken the text out of the field, and shows it elsewhere; earlier tags stay",
 }
 
 _ASK = "If it is needed, have the user do this with `request_human`"

@@ -2,13 +2,15 @@
 
 import asyncio
 import re
+import time
 from collections import deque
 from dataclasses import dataclass
 from typing import Literal, cast
 
 from pydantic import Field
 
-from bridge.protocol import reads
+from bridge.protocol import operations, reads
+from bridge.results.notes import note_text
 from bridge.results.paging import DEFAULT_CHARS, Pager, resume
 from bridge.shared.errors import BridgeError
 from bridge.shared.pdf_text import PdfText
@@ -20,6 +22,8 @@ from bridge.tools.support.frames import reason_for, unreadable_frames
 from bridge.tools.support.pdfs import read_pdf_file, read_shown_pdf, resume_pdf_file
 from bridge.tools.support.rows import read_rows
 from bridge.tools.tab import Tab, require_current, use_tab
+
+_DRAWING_SECONDS = 2
 
 
 class ReadArgs(TargetArgs):
@@ -102,10 +106,22 @@ async def _read_page(tab: Tab, args: ReadArgs) -> str:
     if args.mode == "rows":
         return await read_rows(tab, target, args.frame_id, args.max_chars)
     options: reads.RenderedHtmlArgs = {"main": args.mode == "main" and not target, "visibleOnly": args.mode == "main"}
-    answer = await tab.page(reads.RENDERED_HTML({**options, "inParts": True}), frame_id=args.frame_id, target=target)
-    source = _Converter(answer, options)
-    pager = Pager(answer.get("frameId", args.frame_id) or 0, answer["document"], source=source, quoted=False)
-    return await pager.page(tab, args.max_chars) or "(no text is shown)"
+
+    async def first_page() -> str:
+        request = reads.RENDERED_HTML({**options, "inParts": True})
+        answer = await tab.page(request, frame_id=args.frame_id, target=target)
+        source = _Converter(answer, options)
+        pager = Pager(answer.get("frameId", args.frame_id) or 0, answer["document"], source=source, quoted=False)
+        return await pager.page(tab, args.max_chars)
+
+    if not (text := await first_page()) and not target:
+        # A tab that a click has just opened may have loaded, and be yet to draw.
+        until = int((time.time() + _DRAWING_SECONDS) * 1000)
+        content = await tab.page(operations.AWAIT_CONTENT({"until": until, "posted": False}), frame_id=args.frame_id)
+        if content["mayCome"]:
+            tab.note(note_text({"code": "pageStillEmpty"}))
+        text = await first_page()
+    return text or "(no text is shown)"
 
 
 async def _read_tab(tab: Tab, args: ReadArgs) -> str:

@@ -40,14 +40,13 @@ function searchedBy({ autocomplete, form, name }) {
  */
 export function expectHiddenFieldToFollow(field, text) {
   const shown = field.value;
-  if (!(field instanceof HTMLInputElement) || text === shown) return undefined;
+  if (!(field instanceof HTMLInputElement) || (text && text === shown)) return undefined;
   const searched = searchedBy(field);
-  if (!text) return searched && (async () => !(await becomesTrue(() => !searched.value, FOLLOWS_MS)));
   const boxes = flatPath(field).slice(0, WRAPPERS);
   // A widget may also be drawn after the text field that it hides.
   const replaced = boxes.map((box) => box.previousElementSibling).filter(isTextField);
   const hidden = searched ?? [...boxes.map((box) => box.nextElementSibling), ...replaced].find(isHiddenField);
-  if (!hidden || isReformatOf(shown, text, "")) return undefined;
+  if (!hidden || (text && isReformatOf(shown, text, ""))) return undefined;
   const old = hidden.value;
   const holdsDate = isMoment(shown) && isReformatOf(old, shown, "");
   const isOnlyField = () =>
@@ -58,5 +57,6 @@ export function expectHiddenFieldToFollow(field, text) {
   const isSentInstead =
     !field.name && hidden.name && field.form && hidden.parentElement !== field.form && isOnlyField();
   if (!searched && !holdsDate && !isSentInstead) return undefined;
-  return async () => !(await becomesTrue(() => hidden.value !== old || !field.value, FOLLOWS_MS));
+  const hasFollowed = () => (text ? hidden.value !== old || !field.value : !hidden.value);
+  return async () => !(await becomesTrue(hasFollowed, FOLLOWS_MS));
 }

@@ -30,6 +30,7 @@ const SHOWN_VALUE_CHARS = 300;
  * @typedef {object} Filling A control that has been given a value.
  * @property {Element} control
  * @property {string} before What it showed until then.
+ * @property {string} [given]
  * @property {() => string} read What it shows.
  * @property {() => Outcome} outcome
  */
@@ -43,6 +44,7 @@ export function fieldFilling(field, text, before) {
   return {
     control: field,
     before,
+    given: text,
     read: () => field.value,
     outcome() {
       if (field.value === text) return "held";
@@ -116,7 +118,12 @@ export function readBack(filling, { watch }, remedy = "Check what it accepts, an
     const state = read().trim() ? `${read() === before ? "still" : "now"} holds ${holds}` : "is empty";
     throw rejectedValue(control, `did not keep the value, and ${state}. ${remedy}`);
   }
-  if (outcome === "elsewhere") return { code: "valueShownElsewhere" };
+  if (outcome === "elsewhere") {
+    const [given, rest] = [filling.given?.trim() ?? "", read().trim()];
+    // The first of a row of boxes keeps the start of the text.
+    const keepsEnd = rest && given.endsWith(rest) && !given.startsWith(rest);
+    return { code: keepsEnd ? "valuePartlyTaken" : "valueShownElsewhere" };
+  }
   if (watch) {
     expectToStay(control, () => filling.outcome() === "lost");
     watchValue(filling);

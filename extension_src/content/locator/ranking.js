@@ -1,6 +1,7 @@
 // Of the elements that have a name, those that a person would mean: shown before hidden, a control before a text.
 
 import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
+import { isTextField } from "../dom/editable.js";
 import { flatClosest, flatContains } from "../dom/flat-tree.js";
 import { widgetOver } from "../dom/forms.js";
 import { labelsOf, referencedBy } from "../dom/labels.js";
@@ -57,6 +58,8 @@ export function bestMatches(grades, order, byBareText) {
     const widget = one instanceof HTMLSelectElement && widgetOver(one);
     return widget && tied.some((other) => other !== one && flatContains(widget, other));
   };
+  const shownFields = tied.filter((one) => isTextField(one) && isVisible(one));
+  const isReplacedField = (/** @type {Element} */ one) => isTextField(one) && shownFields.length > 0 && !isVisible(one);
   const isInnerBox = (/** @type {Element} */ one) =>
     one.matches("input:is([type=checkbox], [type=radio])") &&
     tied.some((other) => other !== one && roleOf(other) === roleOf(one) && flatContains(other, one));
@@ -77,6 +80,7 @@ export function bestMatches(grades, order, byBareText) {
       !lists.includes(one) &&
       !isDrawnByOther(one) &&
       !wrapsBox(one) &&
+      !isReplacedField(one) &&
       !isInnerBox(one),
   );
   return Object.assign(matches, { rank: matches.length ? best : undefined });

@@ -314,7 +314,7 @@ function hintOf(element, role) {
   if (role === "clickable") return safeDom.attribute(element, "id") || safeDom.attribute(element, "class");
   if (role !== "button" && role !== "link") return undefined;
   const [icon] = safeDom.all(element, ICONS);
-  if (icon) return safeDom.attribute(icon, "class");
+  if (icon) return safeDom.attribute(icon, "data-testid") || safeDom.attribute(icon, "class");
   const picture = safeDom.all(element, "img[src]:not([src^='data:'])")[0];
   const file = picture && safeDom.attribute(picture, "src")?.split(/[?#]/)[0].split("/").at(-1);
   return file || safeDom.attribute(element, "name") || safeDom.attribute(element, "class");

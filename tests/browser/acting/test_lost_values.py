@@ -294,3 +294,15 @@ def test_a_copy_that_only_measures_the_text_is_no_tag(agent, site):
         <span id=ruler style="position: absolute; top: -99999px"></span>""")
     )
     assert agent.fails("fill_form", fields=[{"name": "Cc", "value": "bob"}]).startswith("value_rejected")
+
+
+def test_a_field_for_tags_says_what_it_has_not_taken(agent, site):
+    agent.open(
+        site.page("""<form><div><label for=tags>Tags</label><div><span id=chips></span><input aria-label=Tags oninput="
+        const parts = value.split(','); value = parts.pop().trim();
+        for (const tag of parts) { chips.append(Object.assign(document.createElement('b'), { innerText: tag })); tags.value += ',' + tag }">
+        </div><input id=tags name=tags value=spring style="display: none"></div></form>""")
+    )
+    assert "hidden field" in agent.call("fill", name="Tags", text="")
+    assert "only the start" in agent.call("fill", name="Tags", text="compost, mulch")
+    assert agent.evaluate("tags.value") == "spring,compost"

@@ -366,3 +366,7 @@ def test_each_suggestion_of_a_list_with_one_listener_has_a_ref(agent, site):
     agent.call("type", name="Account", text="f")
     assert "took back" not in agent.call("click", ref=ref_of(page, '"food"'))
     assert agent.evaluate("field.value") == "food"
+
+
+def test_an_icons_test_id_says_more_than_its_classes(agent, site):
+    assert 'hint="CloseIcon"' in agent.open(site.page("<button><svg class=root data-testid=CloseIcon></svg></button>"))

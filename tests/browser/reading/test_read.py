@@ -66,3 +66,12 @@ def test_pages_of_a_long_document_lose_nothing(agent, site):
         *(f"{n + 5}. item{n}" for n in range(100)),
         *(f"para{n}" for n in range(100)),
     ]
+
+
+def test_a_page_that_is_yet_to_draw_is_waited_for(agent, site):
+    agent.open(
+        site.page("""<button onclick="this.remove(); setTimeout(() => (root.innerText = 'Report'), 500)">Go</button>
+      <div id=root></div><script></script>""")
+    )
+    agent.call("click", name="Go")
+    assert "Report" in agent.call("read")
