@@ -3,6 +3,7 @@
 import { quote } from "../../shared/failure.js";
 import { cachedPerRead } from "../core/read-cache.js";
 import { clipText } from "../core/text.js";
+import { resolveAddress } from "../dom/addresses.js";
 import { drawnInPlaceOf } from "../dom/editable.js";
 import { shownOptions, widgetOver } from "../dom/forms.js";
 import { laidOutText, safeDom } from "../dom/safe-dom.js";
@@ -120,7 +121,7 @@ function shortHref(link) {
   if (written === "#") return "";
   const here = pageUrl();
   if (here.isBase && /^\/[\w-]/.test(written) && !written.includes("#")) return clipText(written, 80);
-  const url = URL.parse(written, document.baseURI);
+  const url = resolveAddress(written);
   if (!url || url.protocol === "javascript:") return "";
   const { href } = url;
   if (href.startsWith(`${here.page}#`)) return shortFragment(url.hash);

@@ -9,6 +9,7 @@ import { CONTROL_ROLES, roleOf } from "../aria/roles.js";
 import { ariaFlag, checkMark, headingLevel } from "../aria/states.js";
 import { cachedPerRead, withReadCache } from "../core/read-cache.js";
 import { escapeMarkup } from "../core/text.js";
+import { resolveAddress } from "../dom/addresses.js";
 import { holdsCodeLines, LINES_NOTE, lacksCodeLines } from "../dom/code-lines.js";
 import { DOCUMENT_TOKEN } from "../dom/document.js";
 import { withDrawnText } from "../dom/editable.js";
@@ -63,7 +64,7 @@ function copiedAttributes(element, ...names) {
 
 /** Parentheses and spaces would end a Markdown link early. @param {string | null} written */
 function absoluteUrl(written) {
-  const url = written === null ? null : URL.parse(written, document.baseURI);
+  const url = written === null ? null : resolveAddress(written);
   if (!url || /^(javascript|data|blob):/.test(url.protocol)) return "";
   return escapeMarkup(url.href.replaceAll("(", "%28").replaceAll(")", "%29").replaceAll(" ", "%20"));
 }
@@ -83,7 +84,10 @@ function replacedHtml(element) {
   if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) {
     return ` ${checkMark(element.indeterminate ? "mixed" : element.checked)} `;
   }
-  const value = element.value && isSecret(element) ? `(${HIDDEN_VALUE})` : element.value;
+  // The value of a file input is its first file's name after a made-up path.
+  const files = element instanceof HTMLInputElement && element.files;
+  const shown = files ? [...files].map(({ name }) => name).join(", ") : element.value;
+  const value = shown && isSecret(element) ? `(${HIDDEN_VALUE})` : shown;
   return ` ${escapeMarkup(value).replaceAll("\n", "<br>")} `;
 }
 

@@ -75,3 +75,17 @@ def test_a_page_that_is_yet_to_draw_is_waited_for(agent, site):
     )
     agent.call("click", name="Go")
     assert "Report" in agent.call("read")
+
+
+def test_links_do_not_show_the_password_in_the_pages_address(agent, site):
+    url = site.page("<a href=/next>Next</a><a href=other>Other</a>")
+    agent.open(url.replace("//", "//ann:s3cretword@"))
+    for text in (agent.call("snapshot"), agent.call("read")):
+        assert "/other" in text and "s3cretword" not in text
+
+
+def test_a_file_input_reads_as_its_files_names(agent, site):
+    agent.open(site.page("<p>Archive: <input type=file multiple>"))
+    agent.call("upload", selector="input", contents=[{"name": name, "data": "YQ=="} for name in ("a.war", "b.war")])
+    text = agent.call("read")
+    assert "a.war, b.war" in text and "fakepath" not in text
